@@ -1,0 +1,23 @@
+# Language level, warnings and sanitizers.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+add_compile_options(-ffunction-sections -fdata-sections)
+if(UKEMI_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Linked by our own targets only, so that a fetched dependency keeps its own warnings.
+add_library(ukemi_warnings INTERFACE)
+target_compile_options(ukemi_warnings INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow
+  # Designated initialisers leave members out on purpose.
+  -Wno-missing-field-initializers
+  # GCC 12 reports an overlap inside std::string's operator+ (GCC bug 105329).
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  $<$<BOOL:${UKEMI_WERROR}>:-Werror>)

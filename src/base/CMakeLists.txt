@@ -1,0 +1,1 @@
+ukemi_layer(base PRIVATE third_party::spdlog)

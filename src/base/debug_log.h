@@ -1,0 +1,11 @@
+// The debug log: a file named by UKEMI_LOG. With the variable unset, nothing is started.
+#pragma once
+
+#include <string_view>
+
+namespace ukemi {
+
+// May be called from any thread.
+void debug_log(std::string_view message);
+
+}  // namespace ukemi

@@ -1,0 +1,40 @@
+#include "base/quote.h"
+
+#include <algorithm>
+
+namespace ukemi {
+namespace {
+
+bool is_plain(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '-' && c <= '9') || c == '_' ||
+         c == '+';
+}
+
+void append_in_quotes(std::string& command, std::string_view text) {
+  command += '\'';
+  for (const char c : text) {
+    if (c == '\'') command += "'\\'";
+    command += c;
+  }
+  command += '\'';
+}
+
+}  // namespace
+
+void append_quoted_path(std::string& command, std::string_view path) {
+  if (std::ranges::all_of(path, [](char c) { return is_plain(c); })) {
+    command += path;
+  } else {
+    append_in_quotes(command, path);
+  }
+}
+
+std::string quote_word(std::string_view text) {
+  const auto harmless = [](char c) { return is_plain(c) || c == '=' || c == ',' || c == ':'; };
+  if (!text.empty() && std::ranges::all_of(text, harmless)) return std::string(text);
+  std::string word;
+  append_in_quotes(word, text);
+  return word;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,54 @@
+// The project's one way to report a failure: a value or an error, returned.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+
+namespace ukemi {
+
+struct Error {
+  std::string message;
+  int system_code = 0;  // errno, where a system call is the cause.
+};
+
+template <typename T = void>
+class [[nodiscard]] Result {
+ public:
+  Result(T value) : state_(std::move(value)) {}
+  Result(Error error) : state_(std::move(error)) {}
+
+  explicit operator bool() const { return state_.index() == 0; }
+  T& operator*() & { return std::get<0>(state_); }
+  const T& operator*() const& { return std::get<0>(state_); }
+  T&& operator*() && { return std::get<0>(std::move(state_)); }
+  T* operator->() { return &std::get<0>(state_); }
+  const T* operator->() const { return &std::get<0>(state_); }
+  T value_or(T other) && { return *this ? *std::move(*this) : std::move(other); }
+  const Error& error() const { return std::get<1>(state_); }
+
+ private:
+  std::variant<T, Error> state_;
+};
+
+template <>
+class [[nodiscard]] Result<void> {
+ public:
+  Result() = default;
+  Result(Error error) : error_(std::move(error)) {}
+
+  explicit operator bool() const { return !error_; }
+  const Error& error() const { return *error_; }
+
+ private:
+  std::optional<Error> error_;
+};
+
+}  // namespace ukemi
+
+// Returns the error of a failed Result to the caller.
+#define UKEMI_TRY(expression)                                           \
+  do {                                                                  \
+    if (const auto& tried = (expression); !tried) return tried.error(); \
+  } while (false)

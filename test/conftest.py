@@ -1,0 +1,39 @@
+"""The programs under test, for every black-box test."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+SETTINGS = ("UKEMI_", "NINJA_", "NVCC_", "MAX_JOBS", "MAKEFLAGS", "CLICOLOR", "NO_COLOR", "FORCE_C")
+
+
+@pytest.fixture(scope="session")
+def bin_dir():
+    """The folder that holds Ukemi under both its names."""
+    folder = Path(os.environ.get("UKEMI_TEST_BIN", ROOT / "build" / "bin")).resolve()
+    assert (folder / "ninja").exists(), f"{folder} holds no build"
+    return folder
+
+
+@pytest.fixture(scope="session")
+def stock_ninja():
+    """The real ninja 1.13.2, which its wheel puts beside the interpreter."""
+    program = shutil.which("ninja", path=f"{Path(sys.executable).parent}:{os.environ['PATH']}")
+    version = subprocess.check_output([program, "--version"], text=True) if program else ""
+    if not version.startswith("1.13.2"):
+        pytest.skip("ninja 1.13.2 is not installed: run scripts/setup")
+    return Path(program)
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch, tmp_path_factory):
+    """Keeps the developer's settings out of the tests, and the tests out of their journal."""
+    for name in list(os.environ):
+        if name.startswith(SETTINGS) and not name.startswith("UKEMI_TEST_"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
