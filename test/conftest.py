@@ -22,8 +22,9 @@ def bin_dir():
 
 @pytest.fixture(scope="session")
 def stock_ninja():
-    """The real ninja 1.13.2, which its wheel puts beside the interpreter."""
-    program = shutil.which("ninja", path=f"{Path(sys.executable).parent}:{os.environ['PATH']}")
+    """The real ninja 1.13.2: upstream's where set-up installed it, else the wheel's."""
+    folders = [Path(sys.prefix).parent / "ninja" / "bin", Path(sys.executable).parent]
+    program = shutil.which("ninja", path=":".join([*map(str, folders), os.environ["PATH"]]))
     version = subprocess.check_output([program, "--version"], text=True) if program else ""
     if not version.startswith("1.13.2"):
         pytest.skip("ninja 1.13.2 is not installed: run scripts/setup")
