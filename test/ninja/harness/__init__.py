@@ -1,0 +1,1 @@
+"""What the black-box tests of the ninja core share."""
