@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+pytest.register_assert_rewrite("mends.checks", "mends.project")
+
 ROOT = Path(__file__).resolve().parent.parent
 SETTINGS = ("UKEMI_", "NINJA_", "NVCC_", "MAX_JOBS", "MAKEFLAGS", "CLICOLOR", "NO_COLOR", "FORCE_C")
 

@@ -1,0 +1,75 @@
+"""Where Ukemi must behave as plain ninja does, though a rule might match."""
+
+import pytest
+
+from mends import checks
+
+BROKEN = "@CUDA@/bin/nvcc -arch=compute_50 -c @SRC@/plain.cu"
+MESSAGE = "nvcc fatal   : Unsupported gpu architecture 'compute_50'"
+
+
+def with_edge(stage, command, output="plain.o", pool="", **keys):
+    """A build that is not an extension's, of one command."""
+    project = stage(**keys)
+    manifest = f"rule run\n  command = {command}\n  pool = {pool}\nbuild {output}: run\n"
+    project.manifest.write_text(project.expand(manifest))
+    return project
+
+
+def assert_left_alone(project, **changes):
+    stock, result = project.stock(), project.ukemi(**changes)
+    assert result.status == stock.status != 0
+    assert MESSAGE in result.output
+    assert result.announcements == []
+    assert result.compiles_of("plain.cu") == 0
+
+
+def test_nvcc_call_is_mended_in_any_build(stage):
+    project = with_edge(stage, f"{BROKEN} -o $out")
+    checks.announced_once(project, project.mend(), ["arch-unknown"])
+    assert project.targets() == {"compute_75"}
+
+
+def test_console_edge_is_left_alone(stage):
+    assert_left_alone(with_edge(stage, f"{BROKEN} -o $out", pool="console"), UKEMI_MEND="risky")
+
+
+def test_configure_probe_is_left_alone(stage):
+    project = with_edge(stage, f"{BROKEN} -o $out", output="CMakeFiles/cmTC_1a2b3.dir/plain.cu.o")
+    assert_left_alone(project, UKEMI_MEND="risky")
+
+
+def test_probe_in_cmakes_scratch_folder_is_left_alone(stage):
+    folder = "build/CMakeFiles/CMakeScratch/TryCompile-a1B2c3"
+    assert_left_alone(with_edge(stage, f"{BROKEN} -o $out", build_folder=folder))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"echo ran >>runs && {BROKEN} -o $out",
+        f"sh -c 'echo ran >>runs; {BROKEN} -o $out'",
+        f'echo ran >>runs; echo "{MESSAGE}"; exit 1',
+        "echo ran >>runs; echo 'error writing to /tmp/a.s: No space left on device'; exit 1",
+    ],
+    ids=["after-another-step", "inside-a-script", "only-the-message", "not-a-compiler"],
+)
+def test_command_that_may_not_be_repeatable_runs_once(stage, command):
+    project = with_edge(stage, command)
+    assert project.ukemi(UKEMI_MEND="risky").status == 1
+    assert (project.build / "runs").read_text() == "ran\n"
+
+
+@pytest.mark.parametrize("command", ["c++ -c @SRC@/host_error.cpp -o $out", "exit 3"])
+def test_ordinary_failure_reads_exactly_as_under_stock_ninja(stage, command):
+    project = with_edge(stage, command, project="unknown")
+    stock, result = project.stock(), project.ukemi()
+    assert stock.status != 0
+    assert (result.status, result.output, result.calls) == (stock.status, stock.output, stock.calls)
+
+
+def test_dry_run_mends_nothing(stage):
+    project = stage(archs="7.0;9.0")
+    stock, result = project.stock("-n"), project.ukemi("-n")
+    assert (result.status, result.output, result.calls) == (0, stock.output, [])
+    assert list(project.build.iterdir()) == [project.manifest]
