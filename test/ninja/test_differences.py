@@ -62,6 +62,7 @@ def chain(folder, length, rule):
 SMALL_STACK = "ulimit -s 256"
 
 
+@pytest.mark.slow
 def test_million_edge_chain_needs_no_deep_stack(ukemi, tmp_path):
     chain(tmp_path, 1_000_000, "phony")
     outcome = ukemi.shell(tmp_path, f"{SMALL_STACK}; ninja && ninja; rm build.ninja")
