@@ -11,6 +11,7 @@ namespace ukemi {
 struct Error {
   std::string message;
   int system_code = 0;  // errno, where a system call is the cause.
+  bool fatal = false;   // Shown as it stands, as `fatal:`, whatever was being done.
 };
 
 template <typename T = void>

@@ -1,0 +1,171 @@
+#include "app/ninja_build.h"
+
+#include <array>
+#include <cstdio>
+#include <memory>
+
+#include "app/ninja_load.h"
+#include "base/normal_path.h"
+#include "build/builder.h"
+#include "build/catalog.h"
+#include "build/targets.h"
+#include "process/self.h"
+#include "ui/messages.h"
+
+namespace ukemi {
+namespace {
+
+StatusFormat choose_status_format(const NinjaFlags& flags) {
+  if (flags.status_format) return *flags.status_format;
+  return StatusFormat::from_placeholders(environment_variable("NINJA_STATUS").value_or("[%f/%t] "));
+}
+
+// One reading of the manifest.
+struct Loaded {
+  Loaded(Disk& disk, Stats* stats) : workspace(disk, stats) {}
+
+  Workspace workspace;
+  WorkspaceCatalog catalog{workspace};
+};
+
+class BuildRun {
+ public:
+  BuildRun(const NinjaFlags& flags, const NinjaExtras& extras, EventLoop& loop)
+      : flags_(flags),
+        extras_(extras),
+        loop_(loop),
+        printer_(flags.verbosity, choose_status_format(flags), ScreenTraits::detect()) {}
+
+  int run() {
+    const Result<int> result = remake_and_build();
+    if (!result) print_error(result.error());
+    const int exit_code = result ? *result : 1;
+    if (reached_targets_ && flags_.stats) print_stats();
+    if (extras_.policy != nullptr && loaded_) {
+      loop_.finish_offloaded_work();
+      write_stdout(extras_.policy->finish(exit_code));
+    }
+    return exit_code;
+  }
+
+ private:
+  Result<int> remake_and_build() {
+    constexpr int kMostTries = 100;
+    for (int tries = 0; tries < kMostTries; ++tries) {
+      UKEMI_TRY(load());
+      Builder builder(flags_.build, loaded_->workspace, printer_, loop_, extras_.policy);
+      const Result<bool> remade = remake_manifest(builder);
+      if (!remade && remade.error().fatal) return remade.error();
+      if (!remade)
+        return Error{cat("rebuilding '", flags_.manifest, "': ", remade.error().message)};
+      if (!*remade) return build_targets(builder);
+      if (flags_.build.dry_run) return 0;  // It would be remade for ever.
+      // Whatever keeps these from being written will be reported by the first record.
+      static_cast<void>(loaded_->workspace.build_log().close());
+      static_cast<void>(loaded_->workspace.deps_log().close());
+    }
+    return Error{cat("manifest '", flags_.manifest, "' still dirty after ", kMostTries,
+                     " tries, perhaps system time is not set")};
+  }
+
+  // The policy may use the previous catalog until it is given the next.
+  Result<> load() {
+    loop_.finish_offloaded_work();
+    auto next = std::make_unique<Loaded>(disk_, flags_.stats ? &stats_ : nullptr);
+    UKEMI_TRY(load_workspace(next->workspace, flags_, Tool::Needs::kLogs));
+    loaded_.swap(next);
+    if (extras_.policy == nullptr) return {};
+    extras_.policy->begin(loaded_->catalog,
+                          [this](std::function<void()> work, std::function<void()> then) {
+                            loop_.offload(std::move(work), std::move(then));
+                          });
+    return {};
+  }
+
+  // True if the manifest has changed, and must be read again.
+  Result<bool> remake_manifest(Builder& builder) {
+    std::string scratch;
+    const NodeId manifest = loaded_->workspace.graph.find(normal_path(flags_.manifest, scratch));
+    if (manifest == NodeId::kNone) return false;
+    const Result<bool> has_work = builder.plan({manifest});
+    if (!has_work || !*has_work) return has_work;
+    const BuildEnd end =
+        builder.run({.parallelism = chosen_jobs().value_or(default_parallelism())});
+    if (end.exit_code != 0) return end.reason;
+    if (builder.has_changed(manifest)) return true;
+    builder.forget_disk();
+    return false;
+  }
+
+  Result<int> build_targets(Builder& builder) {
+    reached_targets_ = true;
+    Workspace& workspace = loaded_->workspace;
+    Result<std::vector<NodeId>> targets =
+        find_targets(workspace.graph, &workspace.deps_log(), flags_.words);
+    UKEMI_TRY(targets);
+    const std::optional<int> jobs = chosen_jobs();
+    const std::unique_ptr<Jobserver> jobserver =
+        jobs || flags_.build.dry_run ? nullptr : join_jobserver();
+    const Result<bool> has_work = builder.plan(*std::move(targets));
+    UKEMI_TRY(has_work);
+    if (!*has_work) {
+      if (flags_.verbosity != Verbosity::kQuiet) print_info("no work to do.");
+      return 0;
+    }
+    const BuildEnd end = builder.run({jobs ? *jobs : default_parallelism(), jobserver.get()});
+    if (end.reason.fatal) return end.reason;
+    if (end.exit_code != 0) print_info(cat("build stopped: ", end.reason.message, '.'));
+    return end.exit_code;
+  }
+
+  std::optional<int> chosen_jobs() const {
+    if (flags_.jobs || !extras_.default_jobs) return flags_.jobs;
+    return extras_.default_jobs(loaded_->catalog);
+  }
+
+  // Trouble is reported, and the build goes on without.
+  std::unique_ptr<Jobserver> join_jobserver() {
+    const std::string makeflags = environment_variable("MAKEFLAGS").value_or("");
+    const Result<std::optional<JobserverAddress>> address = parse_makeflags(makeflags);
+    if (address && !*address) return nullptr;
+    const Result<> usable = address ? check_jobserver_kind((*address)->kind) : address.error();
+    if (!usable) {
+      print_warning(cat("Ignoring jobserver: ", usable.error().message, " [", makeflags, "]"));
+      return nullptr;
+    }
+    if (flags_.verbosity != Verbosity::kQuiet) print_info("Jobserver mode detected: " + makeflags);
+    Result<std::unique_ptr<Jobserver>> client = Jobserver::connect(loop_, (*address)->name);
+    if (!client) print_error({"Could not initialize jobserver: " + client.error().message});
+    return std::move(client).value_or(nullptr);
+  }
+
+  void print_stats() const {
+    const Graph& graph = loaded_->workspace.graph;
+    std::array<char, 16> load;
+    std::snprintf(
+        load.data(), load.size(), "%.2f",
+        static_cast<double>(graph.node_count()) / static_cast<double>(graph.path_slot_count()));
+    write_stdout(cat(stats_.table(), "\npath->node hash load ", load.data(), " (",
+                     graph.node_count(), " entries / ", graph.path_slot_count(), " buckets)\n"));
+  }
+
+  const NinjaFlags& flags_;
+  const NinjaExtras& extras_;
+  EventLoop& loop_;
+  StatusPrinter printer_;
+  RealDisk disk_;
+  Stats stats_;
+  std::unique_ptr<Loaded> loaded_;
+  bool reached_targets_ = false;
+};
+
+}  // namespace
+
+int run_ninja_build(const NinjaFlags& flags, const NinjaExtras& extras) {
+  const Result<std::unique_ptr<EventLoop>> loop = EventLoop::create();
+  if (loop) return BuildRun(flags, extras, **loop).run();
+  print_error(loop.error());
+  return 1;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,22 @@
+// ninja's command line, from the arguments to the exit code.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "build/job_policy.h"
+
+namespace ukemi {
+
+// What sets a run apart from stock ninja's. With the defaults, nothing does.
+struct NinjaExtras {
+  JobPolicy* policy = nullptr;
+  // Start the longest chain first by recorded durations, instead of by its number of commands.
+  bool order_by_duration = false;
+  // Asked where no -j is given. An answer, which must be positive, counts as one.
+  std::function<std::optional<int>(const JobCatalog&)> default_jobs;
+};
+
+int ninja_main(int argc, char** argv, const NinjaExtras& extras);
+
+}  // namespace ukemi

@@ -1,0 +1,133 @@
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "base/os_file.h"
+
+namespace ukemi {
+namespace {
+
+FileTime time_of(const struct stat& status) {
+  // Some packagers date every file to 1970, which must not read as missing.
+  if (status.st_mtim.tv_sec == 0) return 1;
+  const uint64_t seconds = status.st_mtim.tv_sec;  // Unsigned, since a wild date may overflow.
+  return static_cast<FileTime>(seconds * 1'000'000'000 + status.st_mtim.tv_nsec);
+}
+
+Result<> checked(int status) {
+  if (status < 0) return system_error(errno);
+  return {};
+}
+
+int descriptor(intptr_t handle) { return static_cast<int>(handle); }
+
+}  // namespace
+
+Error system_error(int code) { return {std::strerror(code), code}; }
+
+bool is_not_found(const Error& error) { return error.system_code == ENOENT; }
+
+Result<FileTime> modification_time(const char* path) {
+  struct stat status;
+  if (stat(path, &status) == 0) return time_of(status);
+  if (errno == ENOENT || errno == ENOTDIR) return kMissing;
+  return system_error(errno);
+}
+
+Result<> make_directory(const std::string& path) {
+  if (mkdir(path.c_str(), 0777) < 0 && errno != EEXIST) return system_error(errno);
+  return {};
+}
+
+Result<bool> remove_file(const std::string& path) {
+  if (std::remove(path.c_str()) == 0) return true;
+  if (errno == ENOENT) return false;
+  return system_error(errno);
+}
+
+Result<> rename_file(const std::string& from, const std::string& to) {
+  return checked(std::rename(from.c_str(), to.c_str()));
+}
+
+Result<> truncate_file(const std::string& path, uint64_t size) {
+  return checked(truncate(path.c_str(), static_cast<off_t>(size)));
+}
+
+MappedBytes::~MappedBytes() {
+  if (!bytes_.empty()) munmap(const_cast<char*>(bytes_.data()), bytes_.size());
+}
+
+Result<OsFile> OsFile::open(const std::string& path, Mode mode) {
+  const int flags = mode == Mode::kRead        ? O_RDONLY
+                    : mode == Mode::kOverwrite ? O_WRONLY | O_CREAT | O_TRUNC
+                                               : O_WRONLY | O_CREAT | O_APPEND;
+  const int opened = ::open(path.c_str(), flags | O_CLOEXEC, 0666);
+  if (opened < 0) return system_error(errno);
+  return OsFile(opened);
+}
+
+OsFile::~OsFile() {
+  if (handle_ != kClosed) ::close(descriptor(handle_));
+}
+
+Result<size_t> OsFile::read_some(std::span<char> buffer) {
+  const ssize_t count = ::read(descriptor(handle_), buffer.data(), buffer.size());
+  if (count < 0) return system_error(errno);
+  return static_cast<size_t>(count);
+}
+
+Result<std::string> OsFile::read_rest() {
+  std::string text;
+  std::array<char, size_t{32} << 10> buffer;
+  for (;;) {
+    const Result<size_t> count = read_some(buffer);
+    UKEMI_TRY(count);
+    if (*count == 0) return text;
+    text.append(buffer.data(), *count);
+  }
+}
+
+Result<> OsFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor(handle_), bytes.data(), bytes.size());
+    if (count < 0) return system_error(errno);
+    bytes.remove_prefix(count);
+  }
+  return {};
+}
+
+Result<uint64_t> OsFile::size() const {
+  struct stat status;
+  UKEMI_TRY(checked(fstat(descriptor(handle_), &status)));
+  if (S_ISDIR(status.st_mode)) return system_error(EISDIR);
+  return static_cast<uint64_t>(status.st_size);
+}
+
+Result<MappedBytes> OsFile::map() const {
+  const Result<uint64_t> length = size();
+  UKEMI_TRY(length);
+  MappedBytes mapped;
+  if (*length == 0) return mapped;
+  void* const start =
+      mmap(nullptr, *length, PROT_READ, MAP_PRIVATE | MAP_POPULATE, descriptor(handle_), 0);
+  if (start == MAP_FAILED) return system_error(errno);
+  mapped.bytes_ = {static_cast<const char*>(start), *length};
+  return mapped;
+}
+
+Result<FileTime> OsFile::touch() {
+  UKEMI_TRY(checked(futimens(descriptor(handle_), nullptr)));
+  struct stat status;
+  UKEMI_TRY(checked(fstat(descriptor(handle_), &status)));
+  return time_of(status);
+}
+
+Result<> OsFile::close() { return checked(::close(descriptor(std::exchange(handle_, kClosed)))); }
+
+}  // namespace ukemi

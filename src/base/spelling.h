@@ -1,0 +1,25 @@
+// Finds what a mistyped name was meant to be.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace ukemi {
+
+class Speller {
+ public:
+  explicit Speller(std::string_view typed) : typed_(typed) {}
+
+  // Keeps the first of the nearest candidates that are within three edits.
+  void consider(std::string_view candidate);
+
+  // ", did you mean 'x'?", or nothing.
+  std::string suggestion() const;
+
+ private:
+  std::string_view typed_;
+  std::string_view best_;
+  size_t best_distance_ = 4;
+};
+
+}  // namespace ukemi

@@ -1,0 +1,1 @@
+ukemi_layer(build USES syntax state process)

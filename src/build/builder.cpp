@@ -1,0 +1,77 @@
+#include "build/builder.h"
+
+#include "base/normal_path.h"
+
+namespace ukemi {
+
+using End = Scheduler::End;
+
+Builder::Builder(const BuildOptions& options, Workspace& workspace, Observer& observer,
+                 EventLoop& loop, JobPolicy* policy)
+    : options_(options), workspace_(workspace), observer_(observer), loop_(loop), policy_(policy) {}
+
+void Builder::forget_disk() {
+  plan_.reset();
+  scan_.reset();
+}
+
+void Builder::begin_scan() {
+  plan_.reset();
+  scan_.emplace(workspace_, options_.explain);
+  if (policy_ == nullptr) return;
+  std::string scratch;
+  for (const std::string& output : policy_->stale_outputs()) {
+    const NodeId node = workspace_.graph.find(normal_path(output, scratch));
+    if (node != NodeId::kNone) scan_->force(node);
+  }
+}
+
+Result<bool> Builder::plan(std::vector<NodeId> targets) {
+  targets_ = std::move(targets);
+  if (!scan_) begin_scan();
+  UKEMI_TRY(make_plan());
+  return plan_->has_work();
+}
+
+Result<> Builder::make_plan() {
+  plan_.emplace(context());
+  for (const NodeId target : targets_) UKEMI_TRY(plan_->add_target(target));
+  return {};
+}
+
+BuildEnd Builder::run(JobLimit limit) {
+  BuildTally tally;
+  observer_.build_started(limit.parallelism);
+  const Result<End> end = run_plans(limit, tally);
+  loop_.release_interrupts();
+  observer_.build_finished();
+  return describe(end, tally);
+}
+
+Result<End> Builder::run_plans(JobLimit limit, BuildTally& tally) {
+  if (!options_.dry_run) UKEMI_TRY(loop_.catch_interrupts());
+  for (;;) {
+    Result<End> end = Scheduler(context(), *plan_, loop_, policy_, limit, tally).run();
+    if (!end || *end != End::kReplan) return end;
+    plan_->abandon();
+    begin_scan();
+    for (const EdgeId edge : std::exchange(tally.withdrawn, {})) {
+      scan_->force(workspace_.graph.edge(edge).outputs.front());
+    }
+    UKEMI_TRY(make_plan());
+  }
+}
+
+BuildEnd Builder::describe(const Result<End>& end, const BuildTally& tally) const {
+  if (!end) return {end.error().fatal || tally.exit_code == 0 ? 1 : tally.exit_code, end.error()};
+  if (*end == End::kComplete) return {};
+  if (*end == End::kInterrupted) return {kInterruptedExitCode, {"interrupted by user"}};
+  if (tally.failures == 0) return {1, {"stuck [this is a bug]"}};
+  if (tally.failures < options_.failures_allowed) {
+    return {tally.exit_code, {"cannot make progress due to previous errors"}};
+  }
+  return {tally.exit_code,
+          {options_.failures_allowed > 1 ? "subcommands failed" : "subcommand failed"}};
+}
+
+}  // namespace ukemi

@@ -1,0 +1,50 @@
+// Brings targets up to date: scans, plans and schedules, and does so again if the policy asks.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "build/plan.h"
+#include "build/scan.h"
+#include "build/scheduler.h"
+
+namespace ukemi {
+
+struct BuildEnd {
+  int exit_code = 0;
+  Error reason;  // Unless the code is 0.
+};
+
+class Builder {
+ public:
+  // `policy` may be null.
+  Builder(const BuildOptions& options, Workspace& workspace, Observer& observer, EventLoop& loop,
+          JobPolicy* policy);
+
+  // True if there is work to do. What earlier calls have learnt of the disk is kept.
+  Result<bool> plan(std::vector<NodeId> targets);
+  // Call after plan() has found work.
+  BuildEnd run(JobLimit limit);
+
+  // After a run: whether the node was rebuilt and came out changed.
+  bool has_changed(NodeId node) { return scan_->file(node).dirty; }
+  void forget_disk();
+
+ private:
+  BuildContext context() { return {options_, workspace_, *scan_, observer_}; }
+  void begin_scan();
+  Result<> make_plan();
+  Result<Scheduler::End> run_plans(JobLimit limit, BuildTally& tally);
+  BuildEnd describe(const Result<Scheduler::End>& end, const BuildTally& tally) const;
+
+  const BuildOptions& options_;
+  Workspace& workspace_;
+  Observer& observer_;
+  EventLoop& loop_;
+  JobPolicy* policy_;
+  std::vector<NodeId> targets_;
+  std::optional<Scan> scan_;
+  std::optional<Plan> plan_;
+};
+
+}  // namespace ukemi

@@ -1,0 +1,48 @@
+// What the parts of a build share: its settings, and the scan that they all consult.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+#include "build/observer.h"
+#include "build/scan.h"
+#include "build/workspace.h"
+
+namespace ukemi {
+
+struct BuildOptions {
+  int failures_allowed = 1;
+  double max_load = 0;  // No limit unless positive.
+  bool dry_run = false;
+  bool explain = false;
+  bool keep_depfiles = false;
+  bool keep_rspfiles = false;
+  bool order_by_duration = false;  // Otherwise a chain's length is its number of commands.
+  std::chrono::steady_clock::time_point program_start = std::chrono::steady_clock::now();
+};
+
+struct BuildContext {
+  const BuildOptions& options;
+  Workspace& workspace;
+  Scan& scan;
+  Observer& observer;
+
+  int64_t now_ms() const {
+    const auto elapsed = std::chrono::steady_clock::now() - options.program_start;
+    return std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count();
+  }
+
+  std::optional<int64_t> previous_ms(const Edge& edge) const {
+    for (const NodeId output : edge.outputs) {
+      if (const LogEntry* entry = workspace.build_log().find(output)) return entry->duration_ms();
+    }
+    return std::nullopt;
+  }
+
+  EdgeView view(EdgeId id) const {
+    const Edge& edge = workspace.graph.edge(id);
+    return {workspace.graph, workspace.expander, scan.explanations(), edge, previous_ms(edge)};
+  }
+};
+
+}  // namespace ukemi

@@ -1,0 +1,46 @@
+// The inputs that an edge's last run reported: from the deps log, or from a depfile that was kept.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "build/explanations.h"
+#include "build/file_states.h"
+#include "build/workspace.h"
+
+namespace ukemi {
+
+class DiscoveredInputs {
+ public:
+  DiscoveredInputs(Workspace& workspace, FileStates& files, Explanations& explanations)
+      : workspace_(workspace), files_(files), explanations_(explanations) {}
+
+  // Adds to the edge those that can matter. False if the list is missing or out of date, so that
+  // the edge must run. The edge's outputs must have been looked at.
+  Result<bool> load(EdgeId id);
+
+  // All of them, without changing the edge. Nothing if there is no usable list.
+  Result<std::optional<std::vector<NodeId>>> list(const Edge& edge);
+
+ private:
+  std::optional<DepsRecord> current_record(const Edge& edge);
+  Result<> select(std::span<const DepId> inputs);
+  Result<FileTime> source_time(DepId input);
+  Result<std::optional<std::vector<NodeId>>> read_depfile(const Edge& edge,
+                                                          const std::string& path);
+  Result<bool> names_edge(const Edge& edge, const std::string& path,
+                          const std::vector<std::string_view>& targets);
+
+  Workspace& workspace_;
+  FileStates& files_;
+  Explanations& explanations_;
+  std::vector<FileTime> source_times_;  // By DepId.
+  std::vector<NodeId> selected_;
+};
+
+// Makes each path normal, and a node.
+std::vector<NodeId> intern_discovered(Graph& graph, std::span<const std::string_view> paths);
+
+}  // namespace ukemi

@@ -1,0 +1,48 @@
+// The files that a build looks at and prepares, behind an interface so that tests can stage them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/os_file.h"
+#include "base/result.h"
+
+namespace ukemi {
+
+class Disk {
+ public:
+  virtual ~Disk() = default;
+
+  // kMissing where there is no such file. A NUL must follow the path. For any thread.
+  virtual Result<FileTime> time(std::string_view path) = 0;
+  // Nothing where there is no such file. An error holds the system's text alone.
+  virtual Result<std::optional<std::string>> read(const std::string& path) = 0;
+  virtual Result<> write(const std::string& path, std::string_view content) = 0;
+  // False where there was no such file.
+  virtual Result<bool> remove(const std::string& path) = 0;
+  virtual Result<> make_directory(const std::string& path) = 0;
+
+  // Reads the file system's clock, which may not be this machine's, by touching a file. That file
+  // stays until release_clock().
+  virtual Result<FileTime> read_clock(const std::string& probe) = 0;
+  virtual void release_clock(const std::string& probe) = 0;
+
+  Result<> make_parent_directories(std::string_view path);
+};
+
+class RealDisk final : public Disk {
+ public:
+  Result<FileTime> time(std::string_view path) override;
+  Result<std::optional<std::string>> read(const std::string& path) override;
+  Result<> write(const std::string& path, std::string_view content) override;
+  Result<bool> remove(const std::string& path) override;
+  Result<> make_directory(const std::string& path) override;
+  Result<FileTime> read_clock(const std::string& probe) override;
+  void release_clock(const std::string& probe) override;
+
+ private:
+  std::optional<OsFile> clock_;
+};
+
+}  // namespace ukemi

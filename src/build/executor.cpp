@@ -1,0 +1,149 @@
+#include "build/executor.h"
+
+#include "build/catalog.h"
+
+namespace ukemi {
+
+Executor::Executor(const BuildContext& context, EventLoop& loop, JobPolicy* policy)
+    : context_(context),
+      workspace_(context.workspace),
+      loop_(loop),
+      policy_(policy),
+      clock_probe_(workspace_.state_path(".ninja_lock")),
+      children_(loop) {}
+
+Executor::~Executor() {
+  if (!context_.options.dry_run) workspace_.disk.release_clock(clock_probe_);
+}
+
+bool Executor::consults_policy(const Task& task) const {
+  return policy_ != nullptr && !context_.options.dry_run && loop_.interrupt_signal() == 0 &&
+         !workspace_.graph.edge(task.result.edge).console();
+}
+
+Result<> Executor::start(EdgeId edge) {
+  Task& task = tasks_[edge];
+  task.result.edge = edge;
+  std::string command = workspace_.expander.text(workspace_.graph.edge(edge), Symbol::kCommand);
+  if (!consults_policy(task) || !policy_->watches(command)) {
+    return launch(task, {.command = std::move(command)});
+  }
+  task.job = describe_job(workspace_, edge);
+  prepare(task);
+  return health_;
+}
+
+void Executor::prepare(Task& task) {
+  policy_->prepare(*task.job, [this, &task](Attempt attempt) {
+    if (aborted_ || !health_ || loop_.interrupt_signal() != 0) return;
+    health_ = launch(task, std::move(attempt));
+  });
+}
+
+Result<> Executor::launch(Task& task, Attempt attempt) {
+  const Edge& edge = workspace_.graph.edge(task.result.edge);
+  if (const Result<> made = make_room(edge); !made) {
+    context_.observer.complain(made.error());
+    return Error{};
+  }
+  UKEMI_TRY(workspace_.expander.health());
+  task.result.start_ms = context_.now_ms();
+  if (context_.options.dry_run) {
+    ended_.push_back(task.result.edge);
+    return {};
+  }
+  task.result.start_time = read_clock();
+  task.result.extra_dependencies = std::move(attempt.extra_dependencies);
+  UKEMI_TRY(
+      children_.start({std::move(attempt.command), std::move(attempt.environment), edge.console()},
+                      [this, &task](int code, std::string output) {
+                        on_exit(task, {code, std::move(output)});
+                      }));
+  task.has_run = true;
+  return {};
+}
+
+// Done in a dry run too, as ninja does.
+Result<> Executor::make_room(const Edge& edge) {
+  Disk& disk = workspace_.disk;
+  Expander& expander = workspace_.expander;
+  std::string_view made;
+  const auto make_parents = [&](std::string_view path) -> Result<> {
+    const std::string_view parent = path.substr(0, path.rfind('/') + 1);
+    return parent == std::exchange(made, parent) ? Result<>() : disk.make_parent_directories(path);
+  };
+  for (const NodeId output : edge.outputs) UKEMI_TRY(make_parents(workspace_.graph.path(output)));
+  UKEMI_TRY(make_parents(expander.expand(edge, Symbol::kDepfile)));
+  const std::string rspfile = expander.text(edge, Symbol::kRspfile);
+  if (rspfile.empty()) return {};
+  return disk.write(rspfile, expander.expand(edge, Symbol::kRspfileContent));
+}
+
+// Without a start time, the outputs' own times are logged.
+FileTime Executor::read_clock() {
+  const Result<FileTime> now = workspace_.disk.read_clock(clock_probe_);
+  if (!now) context_.observer.complain(now.error());
+  return now ? *now : kMissing;
+}
+
+void Executor::on_exit(Task& task, Outcome outcome) {
+  const bool of_interest = task.job || outcome.exit_code != 0;
+  if (!of_interest || !consults_policy(task) || outcome.exit_code == kInterruptedExitCode) {
+    task.result.outcome = std::move(outcome);
+    ended_.push_back(task.result.edge);
+    return;
+  }
+  if (!task.job) task.job = describe_job(workspace_, task.result.edge);
+  policy_->conclude(*task.job, std::move(outcome),
+                    [this, &task](Verdict verdict) { on_verdict(task, std::move(verdict)); });
+}
+
+void Executor::on_verdict(Task& task, Verdict verdict) {
+  if (aborted_ || loop_.interrupt_signal() != 0) return;
+  if (!verdict.notice.empty()) context_.observer.notice(verdict.notice);
+  if (verdict.action != Verdict::Action::kFinish) remove_written(task.result.edge, false);
+  if (verdict.action == Verdict::Action::kRetry) return prepare(task);
+  task.result.outcome = std::move(verdict.outcome);
+  task.result.replan = verdict.action == Verdict::Action::kReplan;
+  ended_.push_back(task.result.edge);
+}
+
+Result<std::optional<JobResult>> Executor::take() {
+  UKEMI_TRY(health_);
+  if (ended_.empty()) return std::optional<JobResult>();
+  auto task = tasks_.extract(ended_.front());
+  ended_.pop_front();
+  return std::optional(std::move(task.mapped().result));
+}
+
+void Executor::abort() {
+  aborted_ = true;
+  if (policy_ != nullptr) policy_->interrupt();
+  children_.stop_all();
+  loop_.finish_offloaded_work();
+  for (const auto& [edge, task] : tasks_) {
+    if (task.has_run) remove_written(edge, true);
+  }
+  tasks_.clear();
+  ended_.clear();
+}
+
+// An output that the command has not touched is kept. With `distrust_times`, one that goes with a
+// depfile is not: the depfile is lost, and with it the knowledge that the output is out of date.
+void Executor::remove_written(EdgeId id, bool distrust_times) {
+  const Edge& edge = workspace_.graph.edge(id);
+  const auto remove = [&](std::string_view path) {
+    const Result<bool> removed = workspace_.disk.remove(std::string(path));
+    if (!removed) context_.observer.complain(removed.error());
+  };
+  const std::string depfile = workspace_.expander.text(edge, Symbol::kDepfile);
+  for (const NodeId output : edge.outputs) {
+    const std::string_view path = workspace_.graph.path(output);
+    const FileTime time = workspace_.disk.time(path).value_or(kMissing);
+    if ((distrust_times && !depfile.empty()) || time != context_.scan.file(output).time)
+      remove(path);
+  }
+  if (!depfile.empty()) remove(depfile);
+}
+
+}  // namespace ukemi

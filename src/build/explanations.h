@@ -1,0 +1,39 @@
+// Why each output is being rebuilt, for `-d explain`.
+#pragma once
+
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "base/text.h"
+#include "graph/graph.h"
+
+namespace ukemi {
+
+class Explanations {
+ public:
+  explicit Explanations(bool enabled) : enabled_(enabled) {}
+
+  template <typename... Pieces>
+  void add(NodeId node, const Pieces&... pieces) {
+    if (enabled_) reasons_[node].push_back(cat(pieces...));
+  }
+
+  std::vector<std::string> about(std::span<const NodeId> nodes) const {
+    std::vector<std::string> all;
+    if (!enabled_) return all;
+    for (const NodeId node : nodes) {
+      const auto found = reasons_.find(node);
+      if (found != reasons_.end())
+        all.insert(all.end(), found->second.begin(), found->second.end());
+    }
+    return all;
+  }
+
+ private:
+  bool enabled_;
+  std::unordered_map<NodeId, std::vector<std::string>> reasons_;
+};
+
+}  // namespace ukemi

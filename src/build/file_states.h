@@ -1,0 +1,32 @@
+// What one scan has learnt of each file. A file is looked at once, however many edges name it.
+#pragma once
+
+#include "build/workspace.h"
+
+namespace ukemi {
+
+struct FileState {
+  FileTime time = kMissing;  // For a phony output without a file, its newest input's.
+  bool known = false;
+  bool exists = false;
+  bool dirty = false;  // Stays set once the file has been rebuilt, unless it came out unchanged.
+};
+
+class FileStates {
+ public:
+  explicit FileStates(Workspace& workspace)
+      : workspace_(workspace), states_(workspace.graph.node_count()) {}
+
+  FileState& operator[](NodeId node) { return states_.ensure(node); }
+
+  // Asks the disk, the first time. A source file is dirty if it is missing.
+  Result<> learn(NodeId node) { return (*this)[node].known ? Result<>() : ask_disk(node); }
+
+ private:
+  Result<> ask_disk(NodeId node);
+
+  Workspace& workspace_;
+  IdVector<NodeId, FileState> states_;
+};
+
+}  // namespace ukemi

@@ -1,0 +1,45 @@
+// What a build tells whoever shows its progress. Phony edges are never mentioned.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "base/result.h"
+#include "build/explanations.h"
+#include "build/job_policy.h"
+#include "graph/expander.h"
+
+namespace ukemi {
+
+struct EdgeView {
+  const Graph& graph;
+  Expander& expander;
+  const Explanations& explanations;
+  const Edge& edge;
+  std::optional<int64_t> previous_ms;  // How long its last run took.
+};
+
+// Times are milliseconds since the program started. An error from an observer ends the build.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // The edge has joined or left those that must run.
+  virtual void planned(const EdgeView& view) = 0;
+  virtual void unplanned(const EdgeView& view) = 0;
+
+  virtual void build_started(int parallelism) = 0;
+  virtual Result<> started(const EdgeView& view, int64_t now) = 0;
+  virtual Result<> finished(const EdgeView& view, int64_t start, int64_t now,
+                            const Outcome& outcome) = 0;
+  // A started edge will not finish, and counts as not started.
+  virtual void withdrawn(const EdgeView& view) = 0;
+  virtual void build_finished() = 0;
+
+  virtual void notice(std::string_view lines) = 0;
+  // Trouble with a file.
+  virtual void complain(const Error& error) = 0;
+};
+
+}  // namespace ukemi

@@ -1,0 +1,231 @@
+#include "build/plan.h"
+
+#include <algorithm>
+
+#include "graph/walk.h"
+
+namespace ukemi {
+
+Result<> Plan::add_target(NodeId target) {
+  const Result<std::vector<NodeId>> validations = scan_.judge(target);
+  UKEMI_TRY(validations);
+  UKEMI_TRY(add_tree(target, NodeId::kNone));
+  for (const NodeId validation : *validations) {
+    if (!scan_.is_ready(validation)) UKEMI_TRY(add_tree(validation, NodeId::kNone));
+  }
+  return {};
+}
+
+Result<> Plan::add_tree(NodeId root, NodeId needed_by, std::vector<EdgeId>* touched) {
+  Result<> result;
+  std::vector<NodeId> trail = {needed_by};
+  const auto enter = [&](NodeId node) {
+    if (!result) return false;
+    if (graph_.producer(node) != EdgeId::kNone) {
+      if (!add_edge(node, touched)) return false;
+      trail.push_back(node);
+      return true;
+    }
+    if (scan_.file(node).dirty && graph_.node(node).origin == Origin::kManifest) {
+      const NodeId user = trail.back();
+      result = Error{cat("'", graph_.path(node), "'",
+                         user == NodeId::kNone ? "" : cat(", needed by '", graph_.path(user), "',"),
+                         " missing and no known rule to make it")};
+    }
+    return false;
+  };
+  walk_inputs(graph_, root, enter, [&](NodeId node) {
+    trail.pop_back();
+    order_.push_back(graph_.producer(node));
+  });
+  return result;
+}
+
+// True if the edge that makes this output is new to the plan.
+bool Plan::add_edge(NodeId output, std::vector<EdgeId>* touched) {
+  if (scan_.is_ready(output)) return false;
+  const EdgeId id = graph_.producer(output);
+  entries_.grow_to(graph_.edge_count());
+  Entry& entry = entries_[id];
+  const bool is_new = entry.stage == Stage::kAbsent;
+  if (is_new) {
+    entry.stage = Stage::kPassive;
+    const Edge& edge = graph_.edge(id);
+    const size_t timed = edge.timed_inputs().size();
+    for (size_t i = 0; i < edge.inputs.size(); ++i) {
+      waiters_.ensure(edge.inputs[i])
+          .push_back({id, i < timed && i + edge.discovered_count >= timed});
+    }
+  }
+  if (entry.stage == Stage::kPassive && scan_.file(output).dirty) want(id);
+  if (touched != nullptr) touched->push_back(id);
+  return is_new;
+}
+
+void Plan::want(EdgeId edge) {
+  entries_[edge].stage = Stage::kWanted;
+  ++unfinished_;
+  if (graph_.edge(edge).phony()) return;
+  ++commands_;
+  context_.observer.planned(context_.view(edge));
+}
+
+void Plan::unwant(EdgeId edge) {
+  entries_[edge].stage = Stage::kPassive;
+  --unfinished_;
+  if (graph_.edge(edge).phony()) return;
+  --commands_;
+  context_.observer.unplanned(context_.view(edge));
+}
+
+// In the manifest's order, then in order of discovery: the first may get a pool's last place.
+std::vector<EdgeId> Plan::waiters_of(NodeId node) {
+  std::vector<EdgeId> edges;
+  if (!waiters_.holds(node)) return edges;
+  for (const bool discovered : {false, true}) {
+    for (const Waiter waiter : waiters_[node]) {
+      if (waiter.discovered == discovered && entries_[waiter.edge].stage != Stage::kAbsent) {
+        edges.push_back(waiter.edge);
+      }
+    }
+    if (!discovered) std::ranges::sort(edges);
+  }
+  return edges;
+}
+
+void Plan::start() {
+  weigh(order_);
+  std::vector<EdgeId> queued;
+  for (const EdgeId edge : order_) {
+    if (entries_[edge].stage != Stage::kWanted || !inputs_are_ready(edge)) continue;
+    entries_[edge].stage = Stage::kQueued;
+    ready_.add(edge, entries_[edge].weight);
+    queued.push_back(edge);
+  }
+  // Only now, so that a pool takes its best edges and not the first.
+  for (const EdgeId edge : queued) ready_.admit(edge);
+}
+
+// Each of `edges` comes after those that it needs.
+void Plan::weigh(std::span<const EdgeId> edges) {
+  // Shorter times are mostly noise. Among such edges the order stays ninja's.
+  constexpr int64_t kTickMs = 50;
+  const Timed timed(context_.workspace.stats, "ComputeCriticalPath");
+  const bool by_duration = context_.options.order_by_duration;
+  const int64_t usual = by_duration ? usual_duration() : 0;
+  const auto cost = [&](EdgeId id) -> int64_t {
+    const Edge& edge = graph_.edge(id);
+    if (edge.phony()) return 0;
+    if (!by_duration) return 1;
+    if (entries_[id].stage == Stage::kPassive) return 1;
+    return 1 + std::max<int64_t>(context_.previous_ms(edge).value_or(usual), 0) / kTickMs;
+  };
+  for (size_t i = edges.size(); i-- > 0;) {
+    Entry& entry = entries_[edges[i]];
+    entry.weight = std::max(entry.weight, cost(edges[i]));
+    for (const NodeId input : graph_.edge(edges[i]).inputs) {
+      if (scan_.is_ready(input)) continue;
+      const EdgeId producer = graph_.producer(input);
+      entries_[producer].weight =
+          std::max(entries_[producer].weight, entry.weight + cost(producer));
+    }
+  }
+}
+
+// What is assumed of a command that has never run: the mean of those that have.
+int64_t Plan::usual_duration() const {
+  int64_t total = 0;
+  int64_t count = 0;
+  for (const EdgeId edge : order_) {
+    if (const std::optional<int64_t> duration = context_.previous_ms(graph_.edge(edge))) {
+      total += *duration;
+      ++count;
+    }
+  }
+  return count == 0 ? 0 : total / count;
+}
+
+bool Plan::inputs_are_ready(EdgeId edge) {
+  const std::span<const NodeId> inputs = graph_.edge(edge).inputs;
+  uint32_t& checked = entries_[edge].ready_inputs;
+  while (checked < inputs.size() && scan_.is_ready(inputs[checked])) ++checked;
+  return checked == inputs.size();
+}
+
+bool Plan::inputs_are_clean(EdgeId edge) {
+  const std::span<const NodeId> inputs = graph_.edge(edge).timed_inputs();
+  uint32_t& checked = entries_[edge].clean_inputs;
+  while (checked < inputs.size() && !scan_.file(inputs[checked]).dirty) ++checked;
+  return checked == inputs.size();
+}
+
+void Plan::note_unchanged(NodeId node) {
+  std::vector<NodeId> unchanged = {node};
+  while (!unchanged.empty()) {
+    const NodeId input = unchanged.back();
+    unchanged.pop_back();
+    scan_.file(input).dirty = false;
+    for (const EdgeId id : waiters_of(input)) {
+      const Edge& edge = graph_.edge(id);
+      if (entries_[id].stage != Stage::kWanted || scan_.state(id).discovered_missing ||
+          !inputs_are_clean(id) || scan_.outputs_are_stale(edge)) {
+        continue;
+      }
+      unwant(id);
+      unchanged.insert(unchanged.end(), edge.outputs.rbegin(), edge.outputs.rend());
+    }
+  }
+}
+
+void Plan::note_failure(EdgeId edge) {
+  entries_[edge].stage = Stage::kFailed;
+  ready_.release(edge);
+}
+
+Result<> Plan::note_success(EdgeId edge) {
+  --unfinished_;
+  ready_.release(edge);
+  retire(edge);
+  while (!steps_.empty()) {
+    const Step step = steps_.back();
+    steps_.pop_back();
+    if (step.candidate != EdgeId::kNone) {
+      consider(step.candidate);
+    } else if (graph_.node(step.finished_node).dyndep_pending) {
+      UKEMI_TRY(load_dyndep(step.finished_node));
+    } else {
+      consider_later(waiters_of(step.finished_node));
+    }
+  }
+  return {};
+}
+
+void Plan::retire(EdgeId edge) {
+  entries_[edge].stage = Stage::kAbsent;
+  scan_.state(edge).ready = true;
+  const std::span<const NodeId> outputs = graph_.edge(edge).outputs;
+  for (size_t i = outputs.size(); i-- > 0;) steps_.push_back({.finished_node = outputs[i]});
+}
+
+void Plan::consider_later(const std::vector<EdgeId>& edges) {
+  for (size_t i = edges.size(); i-- > 0;) steps_.push_back({.candidate = edges[i]});
+}
+
+void Plan::consider(EdgeId edge) {
+  Entry& entry = entries_[edge];
+  if (entry.stage != Stage::kPassive && entry.stage != Stage::kWanted) return;
+  if (!inputs_are_ready(edge)) return;
+  if (entry.stage == Stage::kPassive) return retire(edge);
+  entry.stage = Stage::kQueued;
+  ready_.add(edge, entry.weight);
+  ready_.admit(edge);
+}
+
+void Plan::abandon() {
+  for (const EdgeId edge : entries_.ids()) {
+    const Stage stage = entries_[edge].stage;
+    if (stage == Stage::kWanted || stage == Stage::kQueued) unwant(edge);
+  }
+}
+
+}  // namespace ukemi

@@ -1,0 +1,44 @@
+// The edges whose inputs are ready, in the order in which they start, and the pools that hold some
+// of them back.
+#pragma once
+
+#include <cstdint>
+#include <queue>
+
+#include "graph/graph.h"
+
+namespace ukemi {
+
+class ReadyQueue {
+ public:
+  explicit ReadyQueue(const Graph& graph) : graph_(graph), pools_(graph.pool_count()) {}
+
+  // Heavier edges start first, and among equals the earlier in the manifest.
+  void add(EdgeId edge, int64_t weight);
+  // Fills the free places of the edge's pool with the best edges that wait for it.
+  void admit(EdgeId edge);
+  // The edge has ended, and its place goes to another.
+  void release(EdgeId edge);
+
+  EdgeId peek() const { return admitted_.empty() ? EdgeId::kNone : admitted_.top().edge; }
+  void pop() { admitted_.pop(); }
+
+ private:
+  struct Entry {
+    int64_t weight;
+    EdgeId edge;
+    bool operator<(const Entry& other) const {
+      return weight != other.weight ? weight < other.weight : edge > other.edge;
+    }
+  };
+  struct Pool {
+    std::priority_queue<Entry> waiting;
+    int in_use = 0;
+  };
+
+  const Graph& graph_;
+  IdVector<PoolId, Pool> pools_;
+  std::priority_queue<Entry> admitted_;
+};
+
+}  // namespace ukemi

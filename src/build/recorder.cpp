@@ -1,0 +1,130 @@
+#include "build/recorder.h"
+
+#include <algorithm>
+
+#include "syntax/depfile.h"
+#include "syntax/show_includes.h"
+
+namespace ukemi {
+namespace {
+
+std::vector<NodeId> intern_all(Graph& graph, const std::vector<std::string>& paths) {
+  return intern_discovered(graph, std::vector<std::string_view>(paths.begin(), paths.end()));
+}
+
+}  // namespace
+
+Result<> Recorder::record(JobResult& result) {
+  const Timed timed(workspace_.stats, "FinishCommand");
+  const Edge& edge = workspace_.graph.edge(result.edge);
+  Outcome& outcome = result.outcome;
+  const bool has_deps = workspace_.expander.is_set(edge, Symbol::kDeps);
+  const Result<std::vector<NodeId>> dependencies =
+      has_deps ? collect_dependencies(edge, result) : std::vector<NodeId>();
+  if (!dependencies && dependencies.error().fatal) return dependencies.error();
+  if (!dependencies && outcome.exit_code == 0) {
+    outcome = {
+        1, cat(outcome.output, outcome.output.empty() ? "" : "\n", dependencies.error().message)};
+  }
+
+  const int64_t end_ms = context_.now_ms();
+  UKEMI_TRY(
+      context_.observer.finished(context_.view(result.edge), result.start_ms, end_ms, outcome));
+  if (outcome.exit_code != 0) {
+    plan_.note_failure(result.edge);
+    return {};
+  }
+
+  const bool dry_run = context_.options.dry_run;
+  const Result<FileTime> time = dry_run ? kMissing : settle_outputs(edge, result.start_time);
+  UKEMI_TRY(time);
+  UKEMI_TRY(plan_.note_success(result.edge));
+  remove_rspfile(edge);
+  if (dry_run) return {};
+
+  BuildLog& log = workspace_.build_log();
+  const Result<> logged =
+      log.record(edge.outputs, {static_cast<int32_t>(result.start_ms), static_cast<int32_t>(end_ms),
+                                *time, log.hash(workspace_.expander.signature(edge))});
+  if (!logged) return Error{cat("Error writing to build log: ", logged.error().message)};
+  return has_deps ? log_dependencies(edge, *dependencies) : Result<>();
+}
+
+// Also for a failed job: its output must lose the list of headers, and its depfile must go.
+Result<std::vector<NodeId>> Recorder::collect_dependencies(const Edge& edge, JobResult& result) {
+  const std::string kind = workspace_.expander.text(edge, Symbol::kDeps);
+  Result<std::vector<NodeId>> nodes = std::vector<NodeId>();
+  if (kind == "gcc") {
+    nodes = consume_depfile(edge);
+    UKEMI_TRY(nodes);
+  } else if (kind == "msvc") {
+    ShownIncludes shown = parse_show_includes(
+        result.outcome.output, workspace_.expander.expand(edge, Symbol::kMsvcDepsPrefix));
+    result.outcome.output = std::move(shown.output);
+    nodes = intern_all(workspace_.graph, shown.headers);
+  } else {
+    return Error{.message = cat("unknown deps type '", kind, "'"), .fatal = true};
+  }
+  for (const NodeId extra : intern_all(workspace_.graph, result.extra_dependencies)) {
+    if (std::ranges::find(*nodes, extra) == nodes->end()) nodes->push_back(extra);
+  }
+  return nodes;
+}
+
+Result<std::vector<NodeId>> Recorder::consume_depfile(const Edge& edge) {
+  const std::string path = workspace_.expander.text(edge, Symbol::kDepfile);
+  if (path.empty()) return Error{"edge with deps=gcc but no depfile makes no sense"};
+  Result<std::optional<std::string>> text = workspace_.disk.read(path);
+  UKEMI_TRY(text);
+  if (!*text || (*text)->empty()) return std::vector<NodeId>();
+  const Result<Depfile> depfile = parse_depfile(**text);
+  UKEMI_TRY(depfile);
+  if (!context_.options.keep_depfiles) {
+    if (const Result<bool> removed = workspace_.disk.remove(path); !removed) {
+      context_.observer.complain(removed.error());
+      return Error{
+          cat("deleting depfile: ", system_error(removed.error().system_code).message, '\n')};
+    }
+  }
+  return intern_discovered(workspace_.graph, depfile->prerequisites);
+}
+
+// Returns the time to log. That is the command's start, so that an input edited meanwhile counts
+// as newer. A restat or generator command may rewrite its own inputs, so its outputs' times count.
+Result<FileTime> Recorder::settle_outputs(const Edge& edge, FileTime start_time) {
+  const bool restat = workspace_.expander.restats(edge);
+  if (start_time != kMissing && !restat && !workspace_.expander.is_set(edge, Symbol::kGenerator)) {
+    return start_time;
+  }
+  FileTime newest = start_time;
+  bool any_unchanged = false;
+  for (const NodeId output : edge.outputs) {
+    const Result<FileTime> time = workspace_.disk.time(workspace_.graph.path(output));
+    UKEMI_TRY(time);
+    newest = std::max(newest, *time);
+    if (restat && *time == context_.scan.file(output).time) {
+      plan_.note_unchanged(output);
+      any_unchanged = true;
+    }
+  }
+  return any_unchanged ? start_time : newest;
+}
+
+void Recorder::remove_rspfile(const Edge& edge) {
+  const std::string path = workspace_.expander.text(edge, Symbol::kRspfile);
+  if (path.empty() || context_.options.keep_rspfiles) return;
+  const Result<bool> removed = workspace_.disk.remove(path);
+  if (!removed) context_.observer.complain(removed.error());
+}
+
+Result<> Recorder::log_dependencies(const Edge& edge, const std::vector<NodeId>& dependencies) {
+  for (const NodeId output : edge.outputs) {
+    const Result<FileTime> time = workspace_.disk.time(workspace_.graph.path(output));
+    UKEMI_TRY(time);
+    const Result<> logged = workspace_.deps_log().record(output, *time, dependencies);
+    if (!logged) return Error{cat("Error writing to deps log: ", logged.error().message)};
+  }
+  return {};
+}
+
+}  // namespace ukemi

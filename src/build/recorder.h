@@ -1,0 +1,33 @@
+// Takes in a job's result: reports it, moves the plan on, and writes the logs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "build/context.h"
+#include "build/executor.h"
+#include "build/plan.h"
+
+namespace ukemi {
+
+class Recorder {
+ public:
+  Recorder(const BuildContext& context, Plan& plan)
+      : context_(context), workspace_(context.workspace), plan_(plan) {}
+
+  // A job whose dependencies cannot be read becomes a failure. An error ends the build.
+  Result<> record(JobResult& result);
+
+ private:
+  Result<std::vector<NodeId>> collect_dependencies(const Edge& edge, JobResult& result);
+  Result<std::vector<NodeId>> consume_depfile(const Edge& edge);
+  Result<FileTime> settle_outputs(const Edge& edge, FileTime start_time);
+  void remove_rspfile(const Edge& edge);
+  Result<> log_dependencies(const Edge& edge, const std::vector<NodeId>& dependencies);
+
+  const BuildContext& context_;
+  Workspace& workspace_;
+  Plan& plan_;
+};
+
+}  // namespace ukemi

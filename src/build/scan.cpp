@@ -1,0 +1,133 @@
+#include "build/scan.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "build/dyndep_file.h"
+
+namespace ukemi {
+
+using Visit = EdgeState::Visit;
+
+Scan::Scan(Workspace& workspace, bool explain)
+    : workspace_(workspace),
+      graph_(workspace.graph),
+      explanations_(explain),
+      files_(workspace),
+      discovered_(workspace, files_, explanations_),
+      edges_(workspace.graph.edge_count()) {}
+
+// A validation may depend on the edge that asks for it, so each is judged as a tree of its own.
+Result<std::vector<NodeId>> Scan::judge(NodeId target) {
+  validations_.clear();
+  UKEMI_TRY(judge_tree(target));
+  for (size_t next = 0; next < validations_.size();) UKEMI_TRY(judge_tree(validations_[next++]));
+  return std::move(validations_);
+}
+
+Result<> Scan::judge_tree(NodeId root) {
+  stack_.clear();
+  UKEMI_TRY(descend(root));
+  while (!stack_.empty()) UKEMI_TRY(advance(stack_.back()));
+  return {};
+}
+
+// True if the node has been put on the stack, and false if it has been judged.
+Result<bool> Scan::descend(NodeId node) {
+  const EdgeId id = graph_.producer(node);
+  if (id == EdgeId::kNone) {
+    UKEMI_TRY(files_.learn(node));
+    return false;
+  }
+  EdgeState& state = edges_[id];
+  if (state.visit == Visit::kDone) return false;
+  if (state.visit == Visit::kUnderWay) return cycle_through(node);
+  state.visit = Visit::kUnderWay;
+  state.ready = true;
+  state.discovered_missing = false;
+  stack_.push_back({node, id});
+  return true;
+}
+
+// `frame` is invalid once the stack has changed.
+Result<> Scan::advance(Frame& frame) {
+  const Edge& edge = graph_.edge(frame.edge);
+  const NodeId dyndep = edge.dyndep;
+  const bool pending = awaits_dyndep(graph_, edge) && !edges_[frame.edge].inputs_discovered;
+  if (frame.step == Frame::Step::kEnter && pending) {
+    frame.step = Frame::Step::kLoadDyndep;
+    UKEMI_TRY(descend(dyndep));
+    return {};
+  }
+  // A dyndep file that must be built first is loaded by the plan.
+  if (frame.step == Frame::Step::kLoadDyndep && pending && is_ready(dyndep)) {
+    UKEMI_TRY(load_dyndep(dyndep));
+  }
+  if (frame.step != Frame::Step::kInputs) UKEMI_TRY(open(frame));
+  return visit_inputs(frame);
+}
+
+Result<> Scan::open(Frame& frame) {
+  frame.step = Frame::Step::kInputs;
+  const Edge& edge = graph_.edge(frame.edge);
+  EdgeState& state = edges_[frame.edge];
+  for (const NodeId output : edge.outputs) UKEMI_TRY(files_.learn(output));
+  if (!std::exchange(state.inputs_discovered, true)) {
+    const Result<bool> loaded = discovered_.load(frame.edge);
+    UKEMI_TRY(loaded);
+    frame.dirty = state.discovered_missing = !*loaded;
+  }
+  validations_.insert(validations_.end(), edge.validations.begin(), edge.validations.end());
+  return {};
+}
+
+Result<> Scan::visit_inputs(Frame& frame) {
+  const Edge& edge = graph_.edge(frame.edge);
+  const size_t timed_count = edge.timed_inputs().size();
+  for (; frame.next_input < edge.inputs.size(); ++frame.next_input) {
+    const NodeId input = edge.inputs[frame.next_input];
+    const Result<bool> descended = descend(input);
+    UKEMI_TRY(descended);
+    if (*descended) return {};  // This input is met again once it has been judged.
+    if (!is_ready(input)) edges_[frame.edge].ready = false;
+    if (frame.next_input < timed_count && files_[input].dirty) {
+      explanations_.add(frame.node, graph_.path(input), " is dirty");
+      frame.dirty = true;
+    }
+  }
+  return close(frame);
+}
+
+Result<> Scan::close(const Frame& frame) {
+  const Edge& edge = graph_.edge(frame.edge);
+  EdgeState& state = edges_[frame.edge];
+  if (frame.dirty || outputs_are_stale(edge)) {
+    for (const NodeId output : edge.outputs) files_[output].dirty = true;
+    // A phony edge without inputs has nothing to wait for.
+    if (!edge.phony() || !edge.inputs.empty()) state.ready = false;
+  }
+  state.visit = Visit::kDone;
+  stack_.pop_back();
+  return workspace_.expander.health();
+}
+
+Error Scan::cycle_through(NodeId node) const {
+  const EdgeId id = graph_.producer(node);
+  const auto first = std::ranges::find(stack_, id, &Frame::edge);
+  std::string message = cat("dependency cycle: ", graph_.path(node), " -> ");
+  for (const Frame& frame : std::span(first + 1, stack_.end())) {
+    message += cat(graph_.path(frame.node), " -> ");
+  }
+  message += graph_.path(node);
+  if (first + 1 == stack_.end() && graph_.edge(id).is_plain_alias()) {
+    message += " [-w phonycycle=err]";
+  }
+  return {message};
+}
+
+Result<std::vector<DyndepEntry>> Scan::load_dyndep(NodeId file) {
+  explanations_.add(file, "loading dyndep file '", graph_.path(file), "'");
+  return load_dyndep_file(workspace_, file);
+}
+
+}  // namespace ukemi

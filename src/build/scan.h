@@ -1,0 +1,85 @@
+// The dirty scan: decides which edges must run, from file times and the two logs.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "build/discovered_inputs.h"
+#include "build/explanations.h"
+#include "build/file_states.h"
+#include "build/workspace.h"
+#include "syntax/dyndep.h"
+
+namespace ukemi {
+
+struct EdgeState {
+  enum class Visit : uint8_t { kNotYet, kUnderWay, kDone };
+  Visit visit = Visit::kNotYet;
+  bool ready = false;  // Its outputs are up to date, and so is all that it needs.
+  bool inputs_discovered = false;
+  bool discovered_missing = false;
+};
+
+class Scan {
+ public:
+  Scan(Workspace& workspace, bool explain);
+
+  // This output is dirty whatever the disk says.
+  void force(NodeId output) { forced_.insert(output); }
+
+  // Judges the node and all that it needs. Returns the validations met, which are judged too.
+  Result<std::vector<NodeId>> judge(NodeId target);
+
+  // Whether an edge whose inputs are all clean must run nevertheless.
+  bool outputs_are_stale(const Edge& edge);
+
+  // Reads the file and extends the edges that use it.
+  Result<std::vector<DyndepEntry>> load_dyndep(NodeId file);
+
+  FileState& file(NodeId node) { return files_[node]; }
+  EdgeState& state(EdgeId edge) { return edges_[edge]; }
+  // True for a source file.
+  bool is_ready(NodeId node) const {
+    const EdgeId producer = graph_.producer(node);
+    return producer == EdgeId::kNone || edges_[producer].ready;
+  }
+  const Explanations& explanations() const { return explanations_; }
+
+ private:
+  struct Frame {
+    enum class Step : uint8_t { kEnter, kLoadDyndep, kInputs };
+    NodeId node;
+    EdgeId edge;
+    uint32_t next_input = 0;
+    Step step = Step::kEnter;
+    bool dirty = false;
+  };
+
+  Result<> judge_tree(NodeId root);
+  Result<> advance(Frame& frame);
+  Result<bool> descend(NodeId node);
+  Result<> open(Frame& frame);
+  Result<> visit_inputs(Frame& frame);
+  Result<> close(const Frame& frame);
+  Error cycle_through(NodeId node) const;
+
+  NodeId newest_input(const Edge& edge);
+  bool phony_output_is_stale(const Edge& edge, NodeId output, NodeId newest);
+  bool output_is_stale(const Edge& edge, NodeId output, NodeId newest);
+  bool command_changed(const Edge& edge, const LogEntry& entry);
+
+  Workspace& workspace_;
+  Graph& graph_;
+  Explanations explanations_;
+  FileStates files_;
+  DiscoveredInputs discovered_;
+  IdVector<EdgeId, EdgeState> edges_;
+  IdSet<NodeId> forced_;
+  std::vector<Frame> stack_;
+  std::vector<NodeId> validations_;
+  // Saves hashing one command again for each output of its edge.
+  const Edge* matched_edge_ = nullptr;
+  uint64_t matched_hash_ = 0;
+};
+
+}  // namespace ukemi

@@ -1,0 +1,24 @@
+// From the words on the command line to nodes.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+#include "graph/graph.h"
+#include "state/deps_log.h"
+
+namespace ukemi {
+
+// `file^` is the first output made from that file. For a header, `deps` knows that, if not null.
+Result<NodeId> find_target(const Graph& graph, const DepsLog* deps, std::string_view word);
+
+// Without words, the manifest's defaults, or else the roots.
+Result<std::vector<NodeId>> find_targets(const Graph& graph, const DepsLog* deps,
+                                         std::span<const std::string> words);
+
+// The outputs that nothing consumes.
+Result<std::vector<NodeId>> root_nodes(const Graph& graph);
+
+}  // namespace ukemi

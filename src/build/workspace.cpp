@@ -1,0 +1,61 @@
+#include "build/workspace.h"
+
+#include "base/text.h"
+
+namespace ukemi {
+namespace {
+
+template <typename Log>
+Result<> load_and_compact(Log& log, std::string_view title, Workspace::Compaction compaction,
+                          const Workspace::Warn& warn, const std::function<bool(NodeId)>& keep) {
+  const Result<std::string> warning = log.load();
+  if (!warning)
+    return Error{cat("loading ", title, ' ', log.path(), ": ", warning.error().message)};
+  if (!warning->empty()) warn(*warning);
+
+  const bool asked = compaction == Workspace::Compaction::kAlways;
+  const bool due = compaction == Workspace::Compaction::kWhenWasteful && log.needs_rewrite();
+  if (!log.was_found() || !(asked || due)) return {};
+  const Result<> rewritten = log.rewrite(keep);
+  if (rewritten) return {};
+  return Error{
+      cat(asked ? "failed recompaction" : cat("opening ", title), ": ", rewritten.error().message)};
+}
+
+}  // namespace
+
+std::string Workspace::state_path(std::string_view name) const {
+  const std::string_view directory = build_directory();
+  return directory.empty() ? std::string(name) : cat(directory, '/', name);
+}
+
+Result<> Workspace::make_build_directory() { return disk.make_parent_directories(state_path("x")); }
+
+Result<> Workspace::load_logs(Compaction compaction, const Warn& warn) {
+  UKEMI_TRY(load_build_log(state_path(".ninja_log"), compaction, warn));
+  return load_deps_log(compaction, warn);
+}
+
+Result<> Workspace::load_build_log(const std::string& path, Compaction compaction,
+                                   const Warn& warn) {
+  const Timed timed(stats, ".ninja_log load");
+  // A file that the manifest no longer makes keeps its entry: another manifest may make it.
+  const auto keep = [this](NodeId output) {
+    return graph.producer(output) != EdgeId::kNone ||
+           disk.time(graph.path(output)).value_or(1) != kMissing;
+  };
+  return load_and_compact(build_log_.emplace(graph, path), "build log", compaction, warn, keep);
+}
+
+Result<> Workspace::load_deps_log(Compaction compaction, const Warn& warn) {
+  const Timed timed(stats, ".ninja_deps load");
+  return load_and_compact(deps_log_.emplace(graph, state_path(".ninja_deps")), "deps log",
+                          compaction, warn, [this](NodeId id) { return wants_deps_record(id); });
+}
+
+bool Workspace::wants_deps_record(NodeId output) {
+  const EdgeId producer = graph.producer(output);
+  return producer != EdgeId::kNone && expander.is_set(graph.edge(producer), Symbol::kDeps);
+}
+
+}  // namespace ukemi

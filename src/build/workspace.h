@@ -1,0 +1,51 @@
+// One loaded manifest together with its two logs: what builds and tools work on.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "build/disk.h"
+#include "build/stats.h"
+#include "graph/expander.h"
+#include "graph/graph.h"
+#include "state/build_log.h"
+#include "state/deps_log.h"
+
+namespace ukemi {
+
+class Workspace {
+ public:
+  using Warn = std::function<void(std::string_view)>;
+  enum class Compaction { kNever, kWhenWasteful, kAlways };
+
+  explicit Workspace(Disk& files, Stats* timings = nullptr) : disk(files), stats(timings) {}
+
+  // $builddir, or empty.
+  std::string_view build_directory() const { return graph.top_variable("builddir"); }
+  std::string state_path(std::string_view name) const;
+  Result<> make_build_directory();
+
+  Result<> load_build_log(const std::string& path, Compaction compaction, const Warn& warn);
+  // Call once the manifest has been loaded.
+  Result<> load_logs(Compaction compaction, const Warn& warn);
+  BuildLog& build_log() { return *build_log_; }
+  DepsLog& deps_log() { return *deps_log_; }
+
+  // Whether the manifest still has a use for this output's record in the deps log.
+  bool wants_deps_record(NodeId output);
+
+  Disk& disk;
+  Stats* const stats;
+  Graph graph;
+  Expander expander{graph};
+
+ private:
+  Result<> load_deps_log(Compaction compaction, const Warn& warn);
+
+  std::optional<BuildLog> build_log_;
+  std::optional<DepsLog> deps_log_;
+};
+
+}  // namespace ukemi

@@ -1,0 +1,81 @@
+#include "graph/expander.h"
+
+#include <algorithm>
+
+#include "base/quote.h"
+#include "base/text.h"
+
+namespace ukemi {
+
+std::string_view Expander::expand(const Edge& edge, Symbol key) {
+  buffer_.clear();
+  append_key(edge, key);
+  return buffer_;
+}
+
+std::string_view Expander::signature(const Edge& edge) {
+  const size_t command_size = expand(edge, Symbol::kCommand).size();
+  buffer_ += ";rspfile=";
+  const size_t content_start = buffer_.size();
+  append_key(edge, Symbol::kRspfileContent);
+  if (buffer_.size() == content_start) buffer_.resize(command_size);
+  return buffer_;
+}
+
+void Expander::append_key(const Edge& edge, Symbol key) {
+  quote_paths_ = key != Symbol::kDepfile && key != Symbol::kRspfile && key != Symbol::kDyndep;
+  append_variable(edge, key);
+}
+
+void Expander::append_variable(const Edge& edge, Symbol name) {
+  if (name == Symbol::kIn) return append_paths(edge.explicit_inputs(), ' ');
+  if (name == Symbol::kInNewline) return append_paths(edge.explicit_inputs(), '\n');
+  if (name == Symbol::kOut) return append_paths(edge.explicit_outputs(), ' ');
+
+  // As in ninja, the file's variables stand in for an edge without bindings, and so beat the rule.
+  const std::optional<std::string_view> own =
+      edge.bindings.empty() ? edge.scope->own_value(name) : find_binding(edge.bindings, name);
+  if (own) {
+    buffer_ += *own;
+  } else if (is_rule_key(name) && edge.rule->key(name)) {
+    append_template(edge, name);
+  } else {
+    buffer_ += edge.scope->value(name);
+  }
+}
+
+void Expander::append_template(const Edge& edge, Symbol key) {
+  if (!open_keys_.empty() && closes_cycle(key)) return;
+  open_keys_.push_back(key);
+  for (const Piece& piece : *edge.rule->key(key)) {
+    buffer_ += piece.text;
+    if (piece.variable != Symbol::kNone) append_variable(edge, piece.variable);
+  }
+  open_keys_.pop_back();
+}
+
+bool Expander::closes_cycle(Symbol key) {
+  if (!health_) return true;
+  // ninja's message leaves out the key that was asked for.
+  const auto first = std::find(open_keys_.begin() + 1, open_keys_.end(), key);
+  if (first == open_keys_.end()) return false;
+  std::string message = "cycle in rule variables: ";
+  for (const Symbol open : std::span(first, open_keys_.end())) {
+    message += cat(graph_.symbol_name(open), " -> ");
+  }
+  health_ = Error{.message = cat(message, graph_.symbol_name(key)), .fatal = true};
+  return true;
+}
+
+void Expander::append_paths(std::span<const NodeId> nodes, char separator) {
+  for (const NodeId& node : nodes) {
+    if (&node != nodes.data()) buffer_ += separator;
+    if (quote_paths_) {
+      append_quoted_path(buffer_, graph_.path(node));
+    } else {
+      buffer_ += graph_.path(node);
+    }
+  }
+}
+
+}  // namespace ukemi

@@ -1,0 +1,1 @@
+ukemi_layer(process USES base PRIVATE third_party::libuv)

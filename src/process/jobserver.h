@@ -1,0 +1,44 @@
+// The client's side of GNU make's jobserver: every job but the first needs a token from a pipe.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+#include "process/event_loop.h"
+
+namespace ukemi {
+
+struct JobserverAddress {
+  enum class Kind { kFifo, kInheritedPipe, kSemaphore };
+  Kind kind = Kind::kFifo;
+  std::string name;
+};
+
+// The jobserver that MAKEFLAGS announces, if any. The last announcement wins.
+Result<std::optional<JobserverAddress>> parse_makeflags(std::string_view makeflags);
+
+// Fails for a kind of jobserver that this platform's client does not speak.
+Result<> check_jobserver_kind(JobserverAddress::Kind kind);
+
+class Jobserver {
+ public:
+  static Result<std::unique_ptr<Jobserver>> connect(EventLoop& loop, const std::string& name);
+  // Gives every token back.
+  ~Jobserver();
+
+  // Takes tokens until `jobs` may run at once. If too few are free, the loop wakes when one is.
+  bool try_reserve(size_t jobs);
+  // Gives back the tokens that so many jobs do not need.
+  void keep_only(size_t jobs);
+
+ private:
+  struct State;
+  explicit Jobserver(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ukemi

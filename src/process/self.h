@@ -1,0 +1,28 @@
+// This process's own surroundings: its streams, its directory, its program.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+
+namespace ukemi {
+
+// Puts the null device in place of a closed standard stream, lest a log file take its number.
+void reserve_standard_streams();
+
+bool stdout_is_terminal();
+// 0 if unknown.
+size_t stdout_columns();
+
+std::optional<std::string> environment_variable(const char* name);
+
+Result<std::string> working_directory();
+Result<> change_directory(const std::string& path);
+
+Result<std::string> own_program_path();
+// Becomes the program that PATH gives for the first word. Returns only if that fails.
+Error replace_process(const std::vector<std::string>& words);
+
+}  // namespace ukemi

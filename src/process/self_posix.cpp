@@ -1,0 +1,64 @@
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <cstdlib>
+
+#include "base/os_file.h"
+#include "process/self.h"
+
+namespace ukemi {
+
+void reserve_standard_streams() {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
+
+bool stdout_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
+
+size_t stdout_columns() {
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+std::optional<std::string> environment_variable(const char* name) {
+  const char* const value = std::getenv(name);
+  if (value == nullptr) return std::nullopt;
+  return value;
+}
+
+Result<std::string> working_directory() {
+  char* const path = getcwd(nullptr, 0);
+  if (path == nullptr) return system_error(errno);
+  std::string result = path;
+  std::free(path);
+  return result;
+}
+
+Result<> change_directory(const std::string& path) {
+  if (chdir(path.c_str()) < 0) return system_error(errno);
+  return {};
+}
+
+Result<std::string> own_program_path() {
+  std::array<char, PATH_MAX> path;
+  size_t size = path.size();
+  if (const int status = uv_exepath(path.data(), &size); status < 0) return system_error(-status);
+  return std::string(path.data(), size);
+}
+
+Error replace_process(const std::vector<std::string>& words) {
+  std::vector<char*> arguments;
+  arguments.reserve(words.size() + 1);
+  for (const std::string& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  execvp(arguments[0], arguments.data());
+  return system_error(errno);
+}
+
+}  // namespace ukemi

@@ -1,0 +1,39 @@
+// Ownership of a libuv handle, whose memory must outlive the request to close it.
+#pragma once
+
+#include <uv.h>
+
+#include <memory>
+
+#include "base/result.h"
+#include "base/text.h"
+
+namespace ukemi {
+
+struct UvCloser {
+  template <typename Handle>
+  void operator()(Handle* handle) const {
+    uv_close(reinterpret_cast<uv_handle_t*>(handle),
+             [](uv_handle_t* closed) { delete reinterpret_cast<Handle*>(closed); });
+  }
+};
+
+template <typename Handle>
+using UvHandle = std::unique_ptr<Handle, UvCloser>;
+
+inline Result<> check_uv(std::string_view action, int status) {
+  if (status >= 0) return {};
+  return Error{.message = cat(action, ": ", uv_strerror(status)), .fatal = true};
+}
+
+// `init` is one of the uv_*_init functions. Callbacks find `owner` in the handle's `data`.
+template <typename Handle, typename... Arguments>
+Result<UvHandle<Handle>> make_handle(int (*init)(uv_loop_t*, Handle*, Arguments...),
+                                     uv_loop_t* loop, void* owner, Arguments... arguments) {
+  auto handle = std::make_unique<Handle>();
+  UKEMI_TRY(check_uv("event loop", init(loop, handle.get(), arguments...)));
+  handle->data = owner;
+  return UvHandle<Handle>(handle.release());
+}
+
+}  // namespace ukemi

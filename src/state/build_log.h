@@ -1,0 +1,75 @@
+// .ninja_log: for each output, which command last made it, when, and how long that took.
+//
+// Versions 5, 6 and 7 are read and kept as found, so that whichever ninja wrote the file goes on
+// trusting it. A new file is version 7.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/os_file.h"
+#include "graph/graph.h"
+#include "state/log_file.h"
+
+namespace ukemi {
+
+struct LogEntry {
+  int32_t start_ms = 0;  // Since the start of that run.
+  int32_t end_ms = 0;
+  FileTime time = 0;  // The output reflects its inputs as they were at this time.
+  uint64_t command_hash = 0;
+
+  int64_t duration_ms() const { return int64_t{end_ms} - start_ms; }
+};
+
+class BuildLog {
+ public:
+  BuildLog(Graph& graph, std::string path) : graph_(graph), file_(std::move(path)) {}
+
+  const std::string& path() const { return file_.path(); }
+
+  // Both return a warning, or an empty string.
+  Result<std::string> load();
+  std::string parse(std::string_view text);
+
+  bool was_found() const { return found_; }
+  const LogEntry* find(NodeId output) const;
+  // In order of first appearance.
+  const std::vector<NodeId>& outputs() const { return outputs_; }
+
+  // The hash as this file's version has it.
+  uint64_t hash(std::string_view signature) const;
+  // Takes either hash: ninja 1.11 appends its own under any header.
+  bool matches(const LogEntry& entry, std::string_view signature) const;
+
+  Result<> record(std::span<const NodeId> outputs, const LogEntry& entry);
+  // Leaves a file, even if empty of records, and lets another process replace it.
+  Result<> close();
+
+  // Changes memory only, until the next rewrite.
+  void set_time(NodeId output, FileTime time) { entries_[places_[output] - 1].time = time; }
+  bool needs_rewrite() const;
+  Result<> rewrite(const std::function<bool(NodeId)>& keep);
+
+ private:
+  void parse_line(std::string_view line);
+  void remember(NodeId output, const LogEntry& entry);
+  void format(std::string& text, NodeId output, const LogEntry& entry) const;
+  std::string header() const;
+
+  Graph& graph_;
+  LogFile file_;
+  int version_ = 7;
+  bool found_ = false;
+  bool damaged_ = false;
+  size_t line_count_ = 0;
+  std::vector<NodeId> outputs_;
+  std::vector<LogEntry> entries_;      // Beside outputs_.
+  IdVector<NodeId, uint32_t> places_;  // In entries_, counting from 1.
+};
+
+}  // namespace ukemi

@@ -1,0 +1,79 @@
+// .ninja_deps, version 4: the headers that each output was last built from.
+//
+// The file is a run of records: a path, which gets the next id, or an output's list of ids. The
+// lists are most of it, so they stay where they are, in the mapped file.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/arena.h"
+#include "base/os_file.h"
+#include "graph/graph.h"
+#include "state/log_file.h"
+
+namespace ukemi {
+
+// A path's number in the file.
+enum class DepId : uint32_t { kNone = UINT32_MAX };
+
+struct DepsRecord {
+  FileTime time = 0;  // The output's, when the list was made.
+  std::span<const DepId> inputs;
+};
+
+class DepsLog {
+ public:
+  DepsLog(Graph& graph, std::string path) : graph_(graph), file_(std::move(path)) {}
+
+  const std::string& path() const { return file_.path(); }
+
+  // Cuts the file off before its first damaged record. Returns a warning, or an empty string.
+  Result<std::string> load();
+  // Reads what follows the header, and returns how much of it is sound. The bytes must be aligned
+  // to four, and outlive this object.
+  size_t parse_records(std::string_view bytes);
+
+  bool was_found() const { return found_; }
+  std::optional<DepsRecord> find(NodeId output) const;
+  NodeId node(DepId id) const { return nodes_[id]; }
+  IdRange<DepId> ids() const { return nodes_.ids(); }
+  size_t id_count() const { return nodes_.size(); }
+
+  Result<> record(NodeId output, FileTime time, std::span<const NodeId> inputs);
+  // Leaves a file, even if empty of records, and lets another process replace it.
+  Result<> close();
+
+  bool needs_rewrite() const { return record_count_ > 1000 && record_count_ > 3 * output_count_; }
+  // Gives every path a new id.
+  Result<> rewrite(const std::function<bool(NodeId)>& keep);
+
+ private:
+  // Where a node stands in the file. `record` points at the size word of its latest list.
+  struct Place {
+    const uint32_t* record = nullptr;
+    DepId id = DepId::kNone;
+  };
+
+  bool parse_path(std::span<const uint32_t> body);
+  bool parse_list(std::span<const uint32_t> record);
+  void remember(NodeId output, const uint32_t* record);
+  DepId encode_path(std::string& bytes, NodeId node);
+  Result<> encode(std::string& bytes, NodeId output, FileTime time, std::span<const NodeId> inputs);
+
+  Graph& graph_;
+  LogFile file_;
+  MappedBytes mapped_;
+  Arena new_records_;
+  bool found_ = false;
+  size_t record_count_ = 0;
+  size_t output_count_ = 0;
+  IdVector<DepId, NodeId> nodes_;
+  IdVector<NodeId, Place> places_;
+};
+
+}  // namespace ukemi

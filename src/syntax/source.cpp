@@ -1,0 +1,98 @@
+#include "syntax/source.h"
+
+#include <cstring>
+#include <utility>
+
+#include "base/os_file.h"
+
+namespace ukemi {
+namespace {
+
+class FileSource final : public Source {
+ public:
+  explicit FileSource(OsFile file) : file_(std::move(file)) {}
+  Result<size_t> read_some(std::span<char> buffer) override { return file_.read_some(buffer); }
+
+ private:
+  OsFile file_;
+};
+
+class TextSource final : public Source {
+ public:
+  explicit TextSource(std::string text) : text_(std::move(text)) {}
+
+  Result<size_t> read_some(std::span<char> buffer) override {
+    const size_t count = text_.copy(buffer.data(), buffer.size(), position_);
+    position_ += count;
+    return count;
+  }
+
+ private:
+  std::string text_;
+  size_t position_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Source>> open_file_source(const std::string& path) {
+  Result<OsFile> file = OsFile::open(path, OsFile::Mode::kRead);
+  UKEMI_TRY(file);
+  return std::unique_ptr<Source>(std::make_unique<FileSource>(*std::move(file)));
+}
+
+std::unique_ptr<Source> make_text_source(std::string text) {
+  return std::make_unique<TextSource>(std::move(text));
+}
+
+StatementWindow::StatementWindow(std::unique_ptr<Source> source, size_t size)
+    : source_(std::move(source)),
+      buffer_(std::make_unique_for_overwrite<char[]>(size + 1)),
+      capacity_(size) {}
+
+Result<std::string_view> StatementWindow::next() {
+  buffer_[run_size_] = under_terminator_;
+  filled_ -= run_size_;
+  offset_ += run_size_;
+  std::memmove(buffer_.get(), buffer_.get() + run_size_, filled_);
+  for (;; enlarge()) {
+    UKEMI_TRY(fill());
+    run_size_ = at_end_ ? filled_ : last_statement_start();
+    if (at_end_ || run_size_ > 0) break;
+  }
+  under_terminator_ = at_end_ ? '\0' : buffer_[run_size_];
+  buffer_[run_size_] = '\0';
+  return std::string_view(buffer_.get(), run_size_);
+}
+
+Result<> StatementWindow::fill() {
+  while (!at_end_ && filled_ < capacity_) {
+    const Result<size_t> count = source_->read_some({buffer_.get() + filled_, capacity_ - filled_});
+    UKEMI_TRY(count);
+    filled_ += *count;
+    at_end_ = *count == 0;
+  }
+  if (at_end_) source_.reset();  // Nested includes must not use up the file descriptors.
+  return {};
+}
+
+void StatementWindow::enlarge() {
+  capacity_ *= 2;
+  auto larger = std::make_unique_for_overwrite<char[]>(capacity_ + 1);
+  std::memcpy(larger.get(), buffer_.get(), filled_);
+  buffer_ = std::move(larger);
+}
+
+// A statement surely starts at a letter in the first column, unless the line before may go on.
+size_t StatementWindow::last_statement_start() const {
+  std::string_view text(buffer_.get(), filled_ - 1);
+  for (size_t newline = 0; (newline = text.rfind('\n')) != std::string_view::npos;) {
+    text = text.substr(0, newline);
+    const char lowered = static_cast<char>(buffer_[newline + 1] | ' ');
+    if (lowered >= 'a' && lowered <= 'z' && !text.ends_with('$') && !text.ends_with("$\r")) {
+      return newline + 1;
+    }
+  }
+  return 0;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,68 @@
+#include "tools/tool.h"
+
+#include <algorithm>
+#include <array>
+
+#include "build/dyndep_file.h"
+#include "ui/messages.h"
+
+namespace ukemi {
+
+std::span<const Tool> all_tools() {
+  using enum Tool::Needs;
+  static constexpr std::array<Tool, 16> kTools = {{
+      {"browse", "browse dependency graph in a web browser", kManifest, run_browse},
+      {"clean", "clean built files", kManifest, run_clean},
+      {"commands", "list all commands required to rebuild given targets", kManifest, run_commands},
+      {"inputs", "list all inputs required to rebuild given targets", kManifest, run_inputs},
+      {"multi-inputs", "print one or more sets of inputs required to build targets", kManifest,
+       run_multi_inputs},
+      {"deps", "show dependencies stored in the deps log", kLogs, run_deps},
+      {"missingdeps", "check deps log dependencies on generated files", kLogs, run_missingdeps},
+      {"graph", "output graphviz dot file for targets", kManifest, run_graph},
+      {"query", "show inputs/outputs for a path", kLogs, run_query},
+      {"targets", "list targets by their rule or depth in the DAG", kManifest, run_targets},
+      {"compdb", "dump JSON compilation database to stdout", kManifest, run_compdb},
+      {"compdb-targets", "dump JSON compilation database for a given list of targets to stdout",
+       kManifest, run_compdb_targets},
+      {"recompact", "recompacts ninja-internal data structures", kManifest, run_recompact},
+      {"restat", "restats all outputs in the build log", kNothing, run_restat},
+      {"rules", "list all rules", kManifest, run_rules},
+      {"cleandead", "clean built files that are no longer produced by the manifest", kLogs,
+       run_cleandead},
+  }};
+  return kTools;
+}
+
+const Option* ToolOptions::find(char letter) const {
+  const auto found = std::find_if(options.rbegin(), options.rend(),
+                                  [&](const Option& option) { return option.letter == letter; });
+  return found == options.rend() ? nullptr : &*found;
+}
+
+std::optional<ToolOptions> read_tool_options(const ToolCall& call, std::vector<OptionSpec> specs,
+                                             std::string_view usage) {
+  specs.push_back({'h'});
+  OptionReader reader(call.invoked_as, call.words, std::move(specs));
+  ToolOptions parsed;
+  for (;;) {
+    Result<std::optional<Option>> option = reader.next();
+    if (!option) write_stderr(option.error().message + '\n');
+    if (!option || (*option && (*option)->letter == 'h')) {
+      write_stdout(usage);
+      return std::nullopt;
+    }
+    if (!*option) break;
+    parsed.options.push_back(std::move(**option));
+  }
+  parsed.operands = reader.operands();
+  return parsed;
+}
+
+void load_dyndep_for_show(Workspace& workspace, const Edge& edge) {
+  if (!awaits_dyndep(workspace.graph, edge)) return;
+  const auto loaded = load_dyndep_file(workspace, edge.dyndep);
+  if (!loaded) print_warning(loaded.error().message + '\n');
+}
+
+}  // namespace ukemi

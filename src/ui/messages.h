@@ -1,0 +1,19 @@
+// Writing to the standard streams, and the lines that start with "ninja: ".
+#pragma once
+
+#include <string_view>
+
+#include "base/result.h"
+
+namespace ukemi {
+
+// Buffered until flush_stdout(), or until something goes to stderr.
+void write_stdout(std::string_view text);
+void flush_stdout();
+void write_stderr(std::string_view text);
+
+void print_info(std::string_view message);
+void print_warning(std::string_view message);
+void print_error(const Error& error);
+
+}  // namespace ukemi

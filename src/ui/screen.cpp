@@ -1,0 +1,57 @@
+#include "ui/screen.h"
+
+#include <utility>
+
+#include "base/text.h"
+#include "process/self.h"
+#include "ui/ansi.h"
+#include "ui/messages.h"
+
+namespace ukemi {
+
+ScreenTraits ScreenTraits::detect() {
+  const bool smart =
+      environment_variable("TERM").value_or("dumb") != "dumb" && stdout_is_terminal();
+  return {smart, smart || environment_variable("CLICOLOR_FORCE").value_or("0") != "0"};
+}
+
+void Screen::show_status(std::string_view line) {
+  if (lent_) {
+    held_status_ = line;
+    return;
+  }
+  if (traits_.overwrites) {
+    const size_t width = stdout_columns();
+    write_stdout(cat('\r', width == 0 ? std::string(line) : elide_middle(line, width), "\x1B[K"));
+    at_line_start_ = false;
+  } else {
+    write_stdout(cat(line, '\n'));
+  }
+  flush_stdout();
+}
+
+void Screen::print(std::string_view text) {
+  const std::string_view separator = at_line_start_ ? "" : "\n";
+  at_line_start_ = text.empty() || text.ends_with('\n');
+  if (lent_) {
+    if (!held_status_.empty()) held_text_ += std::exchange(held_status_, {}) + '\n';
+    held_text_.append(separator).append(text);
+    return;
+  }
+  write_stdout(separator);
+  write_stdout(text);
+  flush_stdout();
+}
+
+void Screen::lend() {
+  if (!lent_) end_line();
+  lent_ = true;
+}
+
+void Screen::take_back() {
+  if (!std::exchange(lent_, false)) return;
+  print(std::exchange(held_text_, {}));
+  if (!held_status_.empty()) show_status(std::exchange(held_status_, {}));
+}
+
+}  // namespace ukemi
