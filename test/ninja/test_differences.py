@@ -54,6 +54,11 @@ def test_crlf_spaces_and_accents_with_default_settings(ukemi, tmp_path):
     assert ukemi.run(folder).stdout == "ninja: no work to do.\n"
 
 
+def test_clean_survives_a_cycle(ukemi, tmp_path):
+    write_all(tmp_path, {"b": "", "build.ninja": RULES + "build a: cat b\nbuild b: cat a\n"})
+    assert ukemi.run(tmp_path, "-t", "clean", "a").stdout == "Cleaning... 1 files.\n"
+
+
 def chain(folder, length, rule):
     edges = "".join(f"build {n + 1}: {rule} {n}\n" for n in range(length))
     write_all(folder, {"build.ninja": f"{RULES}build 0: make\n{edges}build top: make {length}\n"})

@@ -1,6 +1,6 @@
 """Depfiles and `/showIncludes` output give both programs the same inputs."""
 
-from harness.scenario import BUILD, EXPLAIN, RULES, Scenario, each
+from harness.scenario import BUILD, EXPLAIN, RULES, TIDY, Scenario, each
 
 DEPS = "ninja -t deps"
 HEADERS = {"i": "", "a.h": "", "b.h": ""}
@@ -102,7 +102,12 @@ BEHAVIOUR = [
         shows="exit",
     ),
     Scenario("deps without depfile", RULES + "build o: make\n deps = gcc\n", shows="no depfile"),
-    Scenario("unknown deps", RULES + "build o: make\n deps = tcc\n", shows="unknown deps type"),
+    Scenario(
+        "unknown deps",
+        RULES + "build o: make\n deps = tcc\n",
+        f"{TIDY}; {BUILD}",
+        shows="unknown deps type",
+    ),
     Scenario(
         "real compiler and odd names",
         "rule cc\n command = c++ -MD -MP -MF $out.d -c $in -o /dev/null -MT o && touch $out\n"

@@ -157,7 +157,6 @@ def logged(name, *steps, shows):
             shows="command line changed for a.o",
         ),
         logged("extra column", "sed -i '2,$s/$/\\textra/' .ninja_log", shows=NO_WORK),
-        logged("short lines", "printf '\\nx\\n1\\t2\\n' >> .ninja_log", shows=NO_WORK),
         logged("log too old", "sed -i 1s/7/3/ .ninja_log", shows="too old"),
         logged("log too new", "sed -i 1s/7/9/ .ninja_log", shows="too new"),
         logged(
@@ -203,6 +202,7 @@ DAMAGE = {
     "garbage": lambda data: bytes(range(1, 256)) * 3,
     "cut in the header": lambda data: data[:5],
     **{f"cut by {n}": lambda data, n=n: data[:-n] for n in (1, 2, 7, 20, 22, 30)},
+    "short lines": lambda data: data + b"\nx\n1\t2\n",
     "zeros at the end": lambda data: data + bytes(64),
 }
 DEPS_DAMAGE = {

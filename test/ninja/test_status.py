@@ -4,7 +4,7 @@ import re
 
 import pytest
 from harness.files import write_all
-from harness.scenario import BUILD, RULES, Scenario, each
+from harness.scenario import BUILD, RULES, TIDY, Scenario, each
 
 THREE = RULES + "build a: make\nbuild b: cat a\nbuild c: say b\n text = spoken\n"
 RED = "\x1b[31mred\x1b[0m"
@@ -13,7 +13,7 @@ FAILING = RULES + "build a: make\nbuild b: run a\n line = echo why; exit 3\n"
 
 
 def status(text, shows):
-    line = f"NINJA_STATUS='{text}' {BUILD}"
+    line = f"{TIDY}; NINJA_STATUS='{text}' {BUILD}"
     return [
         Scenario(f"{text} piped", THREE, line, shows=shows),
         Scenario(f"{text} terminal", THREE, line, shows=shows, columns=80),

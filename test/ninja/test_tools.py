@@ -214,7 +214,6 @@ ODD = [
         "ninja -t commands a",
         "ninja -t inputs a",
         "ninja -t graph a",
-        "ninja -t clean a",
         shows="root nodes",
     ),
     Scenario(

@@ -11,6 +11,8 @@ from harness.transcript import describe
 
 BUILD = "ninja -j1"
 EXPLAIN = "ninja -j1 -d explain"
+# Stock leaves this file behind when a fatal error ends it in the middle of a build.
+TIDY = "trap 'rm -f .ninja_lock' EXIT"
 
 # Rules for the scenarios that are not about rules.
 RULES = """\
