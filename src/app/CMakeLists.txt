@@ -1,4 +1,5 @@
-ukemi_layer(app USES ui tools)
+ukemi_layer(app USES ui tools recovery)
+target_compile_definitions(ukemi_app PRIVATE UKEMI_VERSION="${PROJECT_VERSION}")
 
 # One program under two names.
 add_executable(ninja main.cpp)

@@ -1,8 +1,27 @@
-// The program's entry: reads the settings and hands over.
+// The program's entry. Called `ukemi` it has subcommands; under any other name it is ninja.
+#include <cstdio>
+#include <string_view>
+
 #include "app/ninja_main.h"
-#include "process/self.h"
+#include "app/settings.h"
+#include "app/ukemi_main.h"
+#include "base/files.h"
+#include "recovery/engine.h"
 
 int main(int argc, char** argv) {
-  const bool plain = ukemi::environment_variable("UKEMI_MEND") == "off";
-  return ukemi::ninja_main(argc, argv, {.order_by_duration = !plain});
+  using namespace ukemi;
+  if (argc > 0 && files::name(argv[0]) == "ukemi") return ukemi_main({argv + 1, argv + argc});
+
+  // torch reads a failed `ninja --version` as "ninja is not installed", which would hide the cause.
+  if (argc == 2 && std::string_view(argv[1]) == "--version") return ninja_main(argc, argv, {});
+  const Result<Settings> settings = read_settings();
+  if (!settings) {
+    std::fputs(own_line("error: " + settings.error().message).c_str(), stderr);
+    return 1;
+  }
+  if (settings->mode == MendMode::kOff) return ninja_main(argc, argv, {});
+  RecoveryEngine engine(settings->mode, settings->host);
+  return ninja_main(
+      argc, argv,
+      {.policy = &engine, .order_by_duration = true, .default_jobs = jobs_from_environment});
 }

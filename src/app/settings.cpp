@@ -1,0 +1,69 @@
+#include "app/settings.h"
+
+#include <limits>
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/lists.h"
+#include "recovery/build_kind.h"
+
+namespace ukemi {
+namespace {
+
+Result<MendMode> parse_mode(const std::string& value) {
+  if (value.empty() || value == "auto") return MendMode::kAuto;
+  if (value == "all") return MendMode::kAll;
+  if (value == "risky") return MendMode::kRisky;
+  if (value == "explain") return MendMode::kExplain;
+  if (value == "off") return MendMode::kOff;
+  return Error{cat("UKEMI_MEND is \"", value, "\"; it must be auto, all, risky, explain or off")};
+}
+
+// Without a regular expression: this is on the path of every no-op.
+std::optional<Gpu> parse_gpu(std::string_view text) {
+  if (text.size() < 3 || text.size() > 4 || text[text.size() - 2] != '.') return std::nullopt;
+  const std::optional<unsigned> number = parse_integer<unsigned>(replace_all(text, ".", ""));
+  return number && *number >= 30 ? std::optional(static_cast<Gpu>(*number)) : std::nullopt;
+}
+
+Result<std::vector<Gpu>> parse_gpus(const std::string& value) {
+  std::vector<Gpu> gpus;
+  if (value == "none") return gpus;
+  for (const std::string_view entry : split(value, ";, ")) {
+    const std::optional<Gpu> gpu = parse_gpu(entry);
+    if (!gpu) {
+      return Error{cat("UKEMI_GPUS is \"", value,
+                       "\"; it must list compute capabilities, as in \"8.6;9.0\", or be none")};
+    }
+    add_once(gpus, *gpu);
+  }
+  std::ranges::sort(gpus);
+  return gpus;
+}
+
+}  // namespace
+
+Result<Settings> read_settings() {
+  const Result<MendMode> mode = parse_mode(std::string(trim(environment("UKEMI_MEND"))));
+  UKEMI_TRY(mode);
+  Settings settings{.mode = *mode};
+  if (const std::string value(trim(environment("UKEMI_GPUS"))); !value.empty()) {
+    const Result<std::vector<Gpu>> gpus = parse_gpus(value);
+    UKEMI_TRY(gpus);
+    settings.host.gpus = *gpus;
+  }
+  // Before -C changes what a relative path means.
+  for (const std::string& prefix : folder_list("UKEMI_SEARCH_PATH")) {
+    settings.host.search_path.push_back(prefix.starts_with('/') ? prefix
+                                                                : files::real_path(prefix));
+  }
+  return settings;
+}
+
+std::optional<int> jobs_from_environment(const JobCatalog& catalog) {
+  const std::optional<int> jobs = parse_integer<int>(environment("MAX_JOBS"));
+  if (!jobs || *jobs < 0 || !is_extension_build(catalog)) return std::nullopt;
+  return *jobs == 0 ? std::numeric_limits<int>::max() : *jobs;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,24 @@
+// The `ukemi` command line.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+
+namespace ukemi {
+
+using Arguments = std::vector<std::string>;
+
+int ukemi_main(const Arguments& arguments);
+
+// One file each. They get the arguments after their name, and return the exit code.
+Result<int> why_command(Arguments arguments);
+Result<int> run_command(Arguments arguments);
+
+// Removes the flag from the arguments. False if it was not there.
+bool take_flag(Arguments& arguments, std::string_view flag);
+
+void print(std::string_view text);
+
+}  // namespace ukemi

@@ -1,0 +1,46 @@
+// Whole files and folders, named by byte strings. For the paths that are not hot.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+
+namespace ukemi::files {
+
+Result<std::string> read(const std::string& path);
+
+// Replaces the file in one step, making its folder if need be. Only the user can read it.
+Result<> write_atomically(const std::string& path, std::string_view content);
+
+bool exists(const std::string& path);
+bool is_folder(const std::string& path);
+bool is_program(const std::string& path);
+
+// Size and modification time: text that changes when the file does. Empty for a missing file.
+std::string stamp(const std::string& path);
+
+// The full paths of a folder's entries, sorted. Empty if it cannot be listed.
+std::vector<std::string> list(const std::string& folder);
+
+void remove_tree(const std::string& path);
+
+// Absolute, with symbolic links resolved as far as the path exists.
+std::string real_path(const std::string& path);
+
+// `path` as seen from `folder`: itself if it is absolute.
+std::string resolve(const std::string& folder, const std::string& path);
+
+std::string parent(const std::string& path);
+std::string name(const std::string& path);
+
+// Whether `path` is `folder` or lies under it, judged by the text alone.
+bool is_within(std::string_view path, std::string_view folder);
+
+// The file that the shell would run for this word.
+std::optional<std::string> find_program(const std::string& word);
+
+}  // namespace ukemi::files

@@ -1,0 +1,33 @@
+// What the operating system can say about disks, libraries and the user's terminal.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ukemi {
+
+struct DiskRoom {
+  uint64_t device = 0;
+  uint64_t free_bytes = 0;
+  uint64_t free_inodes = 0;  // The largest number where the file system has no such limit.
+  bool writable = false;
+};
+
+// Of the file system that holds this folder; nothing if there is no such folder.
+std::optional<DiskRoom> disk_room(const std::string& folder);
+
+// The folder at which the file system that holds `path` is mounted.
+std::string mount_point(const std::string& path);
+
+// A new folder under `parent` that only the user can enter.
+std::optional<std::string> make_private_folder(const std::string& parent);
+
+// A function of a shared library, which stays loaded. Null if either is missing.
+void* library_function(const char* library, const char* name);
+
+// Shows text on the controlling terminal, if there is one and standard output is not a terminal.
+void tell_terminal(std::string_view text);
+
+}  // namespace ukemi

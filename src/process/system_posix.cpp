@@ -1,0 +1,66 @@
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <limits>
+
+#include "base/files.h"
+#include "process/system.h"
+
+namespace ukemi {
+
+std::optional<DiskRoom> disk_room(const std::string& folder) {
+  struct stat status {};
+  struct statvfs disk {};
+  if (stat(folder.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) ||
+      statvfs(folder.c_str(), &disk) != 0) {
+    return std::nullopt;
+  }
+  constexpr uint64_t kUnlimited = std::numeric_limits<uint64_t>::max();
+  return DiskRoom{.device = status.st_dev,
+                  .free_bytes = disk.f_blocks == 0 ? kUnlimited : disk.f_bavail * disk.f_frsize,
+                  .free_inodes = disk.f_files == 0 ? kUnlimited : disk.f_favail,
+                  .writable = access(folder.c_str(), W_OK | X_OK) == 0};
+}
+
+std::string mount_point(const std::string& path) {
+  std::string folder = files::real_path(path);
+  const std::optional<DiskRoom> own = disk_room(folder);
+  while (own && folder != "/") {
+    const std::optional<DiskRoom> above = disk_room(files::parent(folder));
+    if (!above || above->device != own->device) break;
+    folder = files::parent(folder);
+  }
+  return folder;
+}
+
+std::optional<std::string> make_private_folder(const std::string& parent) {
+  std::string path = parent + "/ukemi-XXXXXX";
+  if (mkdtemp(path.data()) == nullptr) return std::nullopt;
+  return path;
+}
+
+void* library_function(const char* library, const char* name) {
+  void* const handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
+  return handle == nullptr ? nullptr : dlsym(handle, name);
+}
+
+void tell_terminal(std::string_view text) {
+  if (text.empty() || isatty(STDOUT_FILENO) != 0) return;
+  const int terminal = open("/dev/tty", O_WRONLY | O_CLOEXEC | O_NOCTTY);
+  if (terminal < 0) return;
+  // Under `stty tostop`, writing from the background would suspend the build.
+  termios modes{};
+  const bool would_stop = tcgetattr(terminal, &modes) == 0 && (modes.c_lflag & TOSTOP) != 0 &&
+                          tcgetpgrp(terminal) != getpgrp();
+  if (!would_stop) {
+    [[maybe_unused]] const ssize_t written = write(terminal, text.data(), text.size());
+  }
+  close(terminal);
+}
+
+}  // namespace ukemi

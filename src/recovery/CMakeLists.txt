@@ -1,0 +1,1 @@
+ukemi_layer(recovery USES toolchain PRIVATE third_party::json)

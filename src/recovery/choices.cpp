@@ -1,0 +1,110 @@
+#include "recovery/choices.h"
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/quote.h"
+#include "base/text.h"
+#include "toolchain/pattern.h"
+#include "toolchain/probes.h"
+
+namespace ukemi {
+namespace {
+
+std::optional<HostCompiler> working_compiler(
+    const Site& site, const std::string& nvcc,
+    const std::function<bool(const HostCompiler&)>& suits) {
+  for (const HostCompiler& compiler : find_compilers(*site.host, site.torch)) {
+    if (suits(compiler) && python_can_load(compiler, site.torch) &&
+        nvcc_works(*site.host, nvcc, compiler.path)) {
+      return compiler;
+    }
+  }
+  return std::nullopt;
+}
+
+// setuptools links with -L$CUDA_HOME/lib64, or lib, whatever we compiled with.
+bool later_link_finds_runtime(const std::string& root, const Toolkit& chosen) {
+  return std::ranges::any_of(std::vector{"/lib64", "/lib"}, [&](const char* folder) {
+    const std::string runtime = cat(root, folder, "/libcudart.so");
+    return files::exists(runtime) && files::exists(cat(runtime, ".", chosen.version.major));
+  });
+}
+
+}  // namespace
+
+std::optional<int> cuda_major(const Site& site) {
+  if (site.torch && site.torch->cuda) return site.torch->cuda->major;
+  const Nvcc* const nvcc = site.host->nvcc(site.nvcc);
+  return nvcc == nullptr ? std::nullopt : std::optional(nvcc->version.major);
+}
+
+std::string cuda_name(const Failure& failure) {
+  const std::optional<int> major = failure.is_live() ? cuda_major(*failure.site) : std::nullopt;
+  return major ? cat("CUDA ", *major) : "CUDA";
+}
+
+std::vector<Toolkit> suitable_toolkits(const Site& site) {
+  std::vector<Toolkit> toolkits = site.host->toolkits(site.torch);
+  const Nvcc* const own = site.host->nvcc(site.nvcc);
+  if (own != nullptr && own->toolkit) toolkits.insert(toolkits.begin(), *own->toolkit);
+  const std::optional<int> major = cuda_major(site);
+  std::erase_if(toolkits, [&](const Toolkit& toolkit) { return toolkit.version.major != major; });
+  const std::optional<Version> best = own != nullptr && own->version.major == major
+                                          ? own->version
+                                          : (site.torch ? site.torch->cuda : std::nullopt);
+  std::ranges::stable_partition(toolkits, [&](const Toolkit& kit) { return kit.version == best; });
+  return toolkits;
+}
+
+std::string spelled_root(const Site& site) {
+  if (std::string root = extract(site.nvcc, R"(\A(.+?)/+bin/nvcc\z)"); !root.empty()) return root;
+  const Nvcc* const nvcc = site.host->nvcc(site.nvcc);
+  return nvcc != nullptr && nvcc->toolkit ? nvcc->toolkit->root : "";
+}
+
+bool offer_toolkit(const Failure& failure, const std::function<bool(const Nvcc&)>& suits,
+                   Finding& finding) {
+  if (!failure.is_live() || !failure.is_nvcc()) return false;
+  const Site& site = *failure.site;
+  const std::string present = files::real_path(files::find_program(site.nvcc).value_or(site.nvcc));
+  for (const Toolkit& toolkit : suitable_toolkits(site)) {
+    const Nvcc* const nvcc = site.host->nvcc(toolkit.nvcc);
+    if (nvcc == nullptr || files::real_path(toolkit.nvcc) == present || !suits(*nvcc)) continue;
+    if (!nvcc_works(*site.host, toolkit.nvcc, failure.call->last_value(Opt::kHostCompiler)) &&
+        !working_compiler(site, toolkit.nvcc, [](const HostCompiler&) { return true; })) {
+      continue;
+    }
+    const std::string root = spelled_root(site);
+    const std::string setting = "CUDA_HOME=" + quote_word(toolkit.root);
+    if (!site.has_link && !later_link_finds_runtime(root, toolkit)) {
+      finding.fix = cat("run ", setting, " ukemi run -- YOUR INSTALL COMMAND, so that the link ",
+                        "which setuptools makes uses that toolkit too");
+      return true;
+    }
+    finding.fix = site.extension ? "export " + setting : "configure the build with " + toolkit.nvcc;
+    finding.remedies.push_back({MendClass::kToolchain,
+                                Reach::kBuild,
+                                {use_toolkit(root, site.nvcc, toolkit)},
+                                cat("built with ", toolkit.describe(), " instead")});
+    return true;
+  }
+  return false;
+}
+
+bool offer_host_compiler(const Failure& failure,
+                         const std::function<bool(const HostCompiler&)>& suits, Finding& finding) {
+  if (!failure.is_live() || !failure.is_nvcc()) return false;
+  const auto compiler = working_compiler(*failure.site, failure.call->program(), suits);
+  if (!compiler) return false;
+  const std::string path = quote_word(compiler->path);
+  // torch passes $CC to nvcc as -ccbin.
+  finding.fix = failure.site->extension ? "export CC=" + path : "give nvcc -ccbin " + path;
+  finding.remedies.push_back({MendClass::kPaths,
+                              Reach::kBuild,
+                              {SetHostCompiler{compiler->path}},
+                              cat("gave nvcc ", compiler->describe(), " as its host compiler")});
+  return true;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,36 @@
+// Choosing another toolkit or compiler, for the rules that need one.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "recovery/rule.h"
+#include "toolchain/compilers.h"
+
+namespace ukemi {
+
+// torch's CUDA major, else that of the build's nvcc. Nothing if neither is known.
+std::optional<int> cuda_major(const Site& site);
+
+// "CUDA 12", or "CUDA" if the major is not known or the failure is from a saved log.
+std::string cuda_name(const Failure& failure);
+
+// The toolkits of cuda_major(), the one that suits the build best first.
+std::vector<Toolkit> suitable_toolkits(const Site& site);
+
+// CUDA_HOME as the build's commands spell it.
+std::string spelled_root(const Site& site);
+
+// Adds a remedy that moves the whole build to the first working toolkit that `suits`, and makes
+// that the lasting fix. Under setup.py, where the link would not find its runtime, only the fix is
+// set. False if there is no such toolkit.
+bool offer_toolkit(const Failure& failure, const std::function<bool(const Nvcc&)>& suits,
+                   Finding& finding);
+
+// The same for nvcc's host compiler.
+bool offer_host_compiler(const Failure& failure,
+                         const std::function<bool(const HostCompiler&)>& suits, Finding& finding);
+
+}  // namespace ukemi

@@ -1,0 +1,123 @@
+// The changes that a mend can make to a compiler call. Each leaves alone a call that it does not
+// concern, so that one list of edits serves every edge of a build.
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "toolchain/architecture.h"
+#include "toolchain/toolkit.h"
+
+namespace ukemi {
+
+// Stored mends name an edit by its `kName` and hold its fields: neither may change.
+
+// Every path under `from`, as the commands spell it, moves to the toolkit.
+struct UseToolkit {
+  static constexpr const char* kName = "use-toolkit";
+  std::string from;
+  std::string from_nvcc;  // As the commands spell it, if it is not under `from`.
+  std::string nvcc;
+  std::string include;
+  std::string library;
+  bool keep_old_folders = false;  // They hold more than CUDA, as a conda prefix does.
+};
+
+// For the nvcc calls whose architecture_request() is `request`.
+struct SetTargets {
+  static constexpr const char* kName = "set-targets";
+  std::string request;
+  Targets targets;
+};
+
+// A private folder under `parent` serves as TMPDIR.
+struct MoveTemp {
+  static constexpr const char* kName = "move-temp";
+  std::string parent;
+};
+
+// nvcc's -ccbin.
+struct SetHostCompiler {
+  static constexpr const char* kName = "set-host-compiler";
+  std::string path;
+};
+
+struct ReplaceCompiler {
+  static constexpr const char* kName = "replace-compiler";
+  std::string from;
+  std::string to;
+};
+
+// Raises every lower -std, those inside -Xcompiler too.
+struct RaiseStandard {
+  static constexpr const char* kName = "raise-standard";
+  int standard = 0;
+};
+
+// Searched after the call's own folders and nvcc's, so that it shadows nothing.
+struct AddIncludeFolder {
+  static constexpr const char* kName = "add-include-folder";
+  std::string folder;
+};
+
+// With a run path, unless it is a folder of stubs.
+struct AddLibraryFolder {
+  static constexpr const char* kName = "add-library-folder";
+  std::string folder;
+};
+
+// At the end of this tool's compiles.
+struct AddOptions {
+  static constexpr const char* kName = "add-options";
+  Tool tool = Tool::kNvcc;
+  std::vector<std::string> words;
+};
+
+// Wherever whole options of this tool spell `from`.
+struct ReplaceOptions {
+  static constexpr const char* kName = "replace-options";
+  Tool tool = Tool::kNvcc;
+  std::vector<std::string> from;
+  std::vector<std::string> to;
+};
+
+// Headers of our own, in a private folder on the include path.
+struct ProvideHeaders {
+  static constexpr const char* kName = "provide-headers";
+  std::map<std::string, std::string> headers;  // Name and content.
+  std::string forced;                          // One of them to include first, or empty.
+  std::vector<std::string> shadowed;  // Real headers that they stand before. For nvcc calls only.
+};
+
+// The same command again, after rebuilding `damaged_input` if there is one.
+struct RunAgain {
+  static constexpr const char* kName = "run-again";
+  std::string damaged_input;
+};
+
+using Edit = std::variant<UseToolkit, SetTargets, MoveTemp, SetHostCompiler, ReplaceCompiler,
+                          RaiseStandard, AddIncludeFolder, AddLibraryFolder, AddOptions,
+                          ReplaceOptions, ProvideHeaders, RunAgain>;
+
+UseToolkit use_toolkit(const std::string& from, const std::string& from_nvcc, const Toolkit& to);
+
+// A call, with what must be in place before it runs.
+struct EditedCall {
+  CompilerCall call;
+  std::string helper_folder;  // Where provided headers go.
+  std::string temp_parent;
+  std::map<std::string, std::string> helpers;  // Path and content.
+  std::vector<std::string> extra_dependencies;
+  int repeats = 0;
+
+  // False if the edits do not concern this call.
+  bool apply(const std::vector<Edit>& edits);
+  // Those that are missing. One that cannot be written shows as the compiler's error.
+  void write_helpers() const;
+  // Equal for attempts that would do the same.
+  std::string fingerprint() const;
+};
+
+}  // namespace ukemi

@@ -1,0 +1,324 @@
+#include "recovery/engine.h"
+
+#include <memory>
+
+#include "base/debug_log.h"
+#include "base/files.h"
+#include "base/lists.h"
+#include "base/text.h"
+#include "process/system.h"
+#include "recovery/build_kind.h"
+#include "recovery/errors.h"
+#include "recovery/inspection.h"
+#include "recovery/journal.h"
+#include "toolchain/probes.h"
+#include "toolchain/temp_folder.h"
+
+namespace ukemi {
+namespace {
+
+Verdict retry() { return {.action = Verdict::Action::kRetry}; }
+
+// Runs `work` off the build's thread and hands its result to `then`.
+template <typename Work, typename Then>
+void in_background(const JobPolicy::Offload& offload, Work work, Then then) {
+  auto result = std::make_shared<std::optional<decltype(work())>>();
+  offload([result, work] { result->emplace(work()); }, [result, then] { then(**result); });
+}
+
+}  // namespace
+
+RecoveryEngine::~RecoveryEngine() {
+  for (const auto& [parent, folder] : temp_folders_) {
+    if (folder != parent) files::remove_tree(folder);
+  }
+}
+
+void RecoveryEngine::begin(const JobCatalog& catalog, Offload offload) {
+  catalog_ = &catalog;
+  offload_ = std::move(offload);
+  const std::string state = catalog.state_directory();
+  folder_ = state == "." ? kOwnFolder : cat(state, "/", kOwnFolder);
+  extension_ = is_extension_build(catalog);
+  courses_.clear();
+  ledger_.emplace(catalog, folder_, mode_, extension_, host_);
+  if (!ledger_->complaint().empty()) {
+    narrator_.note_warning({"memory-unreadable",
+                            ledger_->complaint() + ", so earlier mends here are forgotten",
+                            "rebuild with `ninja -t clean`, and delete " + folder_});
+  }
+}
+
+std::vector<std::string> RecoveryEngine::stale_outputs() {
+  std::vector<std::string> stale = ledger_->stale_outputs();
+  append(stale, std::exchange(damaged_, {}));
+  return stale;
+}
+
+bool RecoveryEngine::watches(std::string_view command) const {
+  return extension_ || ledger_->is_in_use() || contains(command, "nvcc");
+}
+
+RecoveryEngine::Course& RecoveryEngine::course_of(const Job& job) {
+  const auto [entry, is_new] = courses_.try_emplace(job.id);
+  Course& course = entry->second;
+  if (!is_new) return course;
+  course.job = job;
+  if (Result<CompilerCall> call = CompilerCall::parse(job.command)) {
+    course.call = *std::move(call);
+    course.plan = Plan{.edited = {.call = *course.call}};
+  } else {
+    debug_log(cat(job.outputs.front(), " cannot be mended: ", call.error().message));
+  }
+  return course;
+}
+
+Plan RecoveryEngine::plan_for(const Course& course) const {
+  return ledger_->plan(course.job, *course.call, course.excluded);
+}
+
+void RecoveryEngine::prepare(const Job& job, std::function<void(Attempt)> done) {
+  Course& course = course_of(job);
+  course.running = true;
+  if (!course.call || is_configure_probe(job)) return done({.command = job.command});
+  course.plan = plan_for(course);
+  course.plan->edited.write_helpers();
+  course.unchecked.reset();
+  for (const int id : course.plan->mends) {
+    const Mend& mend = *ledger_->find(id);
+    const bool lowers = mend.remedy.coverage && !mend.remedy.coverage->lowerings.empty();
+    if (lowers && mode_ != MendMode::kRisky && !has(course.cleared, id) && !interrupted_) {
+      return check_lowering(course, mend, std::move(done));
+    }
+  }
+  done(attempt_for(course));
+}
+
+// Every file is checked each time it is compiled: a sibling or an edit may bring a guard. A file
+// that loses code runs without the mend, fails as the first one did, and is examined for itself.
+void RecoveryEngine::check_lowering(Course& course, const Mend& mend,
+                                    std::function<void(Attempt)> done) {
+  in_background(
+      offload_,
+      [this, call = course.plan->edited.call, lowerings = mend.remedy.coverage->lowerings] {
+        return code_lost_by(host_, call, lowerings);
+      },
+      [this, &course, id = mend.id, done = std::move(done)](const auto& loss) {
+        if (!loss) {
+          course.unchecked = id;
+          return done(attempt_for(course));
+        }
+        (*loss ? course.excluded : course.cleared).push_back(id);
+        prepare(course.job, done);
+      });
+}
+
+Attempt RecoveryEngine::attempt_for(const Course& course) {
+  inspect_beside(course);
+  if (course.plan->mends.empty()) return {.command = course.job.command};
+  const EditedCall& edited = course.plan->edited;
+  CompilerCall call = edited.call;
+  if (!edited.temp_parent.empty()) {
+    std::string& folder = temp_folders_[edited.temp_parent];
+    if (folder.empty())
+      folder = make_private_folder(edited.temp_parent).value_or(edited.temp_parent);
+    // In the command, where they beat the command's own assignments.
+    for (const char* name : {"TMPDIR", "TMP", "TEMP"}) call.set_variable(name, folder);
+  }
+  debug_log(cat("mended command: ", call.render()));
+  return {.command = call.render(), .extra_dependencies = edited.extra_dependencies};
+}
+
+void RecoveryEngine::inspect_beside(const Course& course) {
+  const CompilerCall& call = course.plan->edited.call;
+  if (call.tool() != Tool::kNvcc || call.links() || inspections_.contains(inspection_key(call))) {
+    return;
+  }
+  inspections_[inspection_key(call)];
+  in_background(
+      offload_, [this, call, extension = extension_] { return inspect(host_, call, extension); },
+      [this, key = inspection_key(call)](const std::vector<Warning>& warnings) {
+        inspections_[key].warnings = warnings;
+      });
+}
+
+void RecoveryEngine::conclude(const Job& job, Outcome outcome, std::function<void(Verdict)> done) {
+  if (is_configure_probe(job)) return done({.outcome = std::move(outcome)});
+  worked_ = true;
+  Course& course = course_of(job);
+  if (outcome.exit_code == 0) return done(succeed(course, std::move(outcome)));
+  if (!course.first_failure) course.first_failure = outcome;
+  narrator_.note_attempt(
+      {job.outputs.front(),
+       course.plan && !course.plan->mends.empty() ? course.plan->edited.call.render() : job.command,
+       outcome.exit_code, outcome.output});
+  if (course.plan) course.fingerprints.push_back(course.plan->edited.fingerprint());
+  course.last_failure = std::move(outcome);
+  course.done = std::move(done);
+  waiting_.push_back(&course);
+  examine_next();
+}
+
+Verdict RecoveryEngine::succeed(Course& course, Outcome outcome) {
+  if (course.call) {
+    if (course.unchecked) {
+      course.excluded.push_back(*course.unchecked);
+      return retry();
+    }
+    // The mend was found while this job was running.
+    if (ledger_->lacks_binding_mend(plan_for(course), course.plan->mends)) return retry();
+    for (const int id : course.plan->mends) {
+      if (const Mend* mend = ledger_->find(id)) {
+        narrator_.note_mended(*mend, course.job.outputs.front());
+      }
+    }
+    ledger_->record_built(course.job, course.plan->mends, course.excluded);
+    const auto inspection = inspections_.find(inspection_key(course.plan->edited.call));
+    if (inspection != inspections_.end()) inspection->second.built = true;
+  }
+  courses_.erase(course.job.id);
+  return {.outcome = std::move(outcome)};
+}
+
+void RecoveryEngine::examine_next() {
+  if (examining_ || waiting_.empty()) return;
+  Course& course = *waiting_.front();
+  waiting_.pop_front();
+  examining_ = true;
+  const auto answer = [this, &course](Verdict verdict) {
+    examining_ = false;
+    course.running = verdict.action == Verdict::Action::kRetry;
+    std::exchange(course.done, nullptr)(std::move(verdict));
+    examine_next();
+  };
+  const bool may_retry = course.fingerprints.size() < kMostAttempts && !interrupted_;
+  if (course.call && may_retry &&
+      !has(course.fingerprints, plan_for(course).edited.fingerprint())) {
+    return answer(retry());
+  }
+  // Of the failures of other programs in other builds, we know only a full disk.
+  if (!course.call && !watches(course.job.command) &&
+      !contains(course.last_failure.output, "No space left on device")) {
+    return answer(give_up(course, {}));
+  }
+  Constraints constraints{.mode = mode_, .fingerprints = course.fingerprints};
+  for (const Step& step : course.steps) constraints.rules_used.push_back(step.rule);
+  // The course does not change until `answer` is called.
+  const auto work = [&course, site = site_of(course), constraints] {
+    const std::string output = clean_output(course.last_failure.output);
+    Constraints own = constraints;
+    own.edited = course.plan ? &course.plan->edited : nullptr;
+    return examine({output, course.last_failure.exit_code,
+                    own.edited != nullptr ? &own.edited->call : nullptr, &site},
+                   own);
+  };
+  in_background(offload_, work, [this, &course, answer, may_retry](Examination& result) {
+    if (result.mend && may_retry && !interrupted_) {
+      return answer(adopt(course, *std::move(result.mend)));
+    }
+    if (result.mend) {
+      result.explanation.refusals.push_back(cat("stopped after ", kMostAttempts, " attempts"));
+    }
+    answer(give_up(course, result.explanation));
+  });
+}
+
+Site RecoveryEngine::site_of(const Course& course) {
+  Site site{.host = &host_,
+            .extension = extension_,
+            .has_link = !extension_ || catalog_->has_rule("link"),
+            .output = course.job.outputs.front(),
+            .temp_folder = temp_folder(),
+            .earlier_gpus = ledger_->earlier_gpus()};
+  for (const std::string& input : course.job.inputs) {
+    if (catalog_->producer(input)) site.built_inputs.push_back(input);
+  }
+  if (!course.call) return site;
+  const EditedCall& edited = course.plan->edited;
+  if (!edited.call.variable("TMPDIR").empty()) site.temp_folder = edited.call.variable("TMPDIR");
+  if (!edited.temp_parent.empty()) site.temp_folder = edited.temp_parent;
+  for (const int id : course.plan->mends) {
+    const Mend* const mend = ledger_->find(id);
+    if (mend != nullptr && !site.coverage) site.coverage = mend->remedy.coverage;
+  }
+  site.torch = torch_of(edited.call);
+  if (edited.call.tool() == Tool::kNvcc) site.nvcc = edited.call.compiler();
+  for (const Job& sibling : extension_ ? catalog_->jobs() : std::vector<Job>()) {
+    if (site.torch && !site.nvcc.empty()) break;
+    const Result<CompilerCall> call = CompilerCall::parse(sibling.command);
+    if (!call) continue;
+    if (!site.torch) site.torch = torch_of(*call);
+    if (site.nvcc.empty() && call->tool() == Tool::kNvcc) {
+      site.nvcc = ledger_->plan(sibling, *call).edited.call.compiler();
+    }
+  }
+  return site;
+}
+
+Verdict RecoveryEngine::adopt(Course& course, Mend mend) {
+  mend.output = course.job.outputs.front();
+  mend.command_hash = course.job.command_hash;
+  const auto* const again = std::get_if<RunAgain>(&mend.remedy.edits.front());
+  if (again != nullptr && !again->damaged_input.empty()) damaged_.push_back(again->damaged_input);
+  const bool binds = mend.remedy.reach == Reach::kBuild;
+  Step step{.rule = mend.rule, .is_guess = mend.remedy.mend_class >= MendClass::kSource};
+  step.mend = ledger_->adopt(std::move(mend));
+  course.steps.push_back(std::move(step));
+
+  // Jobs that are running notice a binding mend when they end. Any other needs a new scan.
+  const auto is_idle = [&](const std::string& output) { return !is_running(output); };
+  if (!damaged_.empty() || (binds && std::ranges::any_of(ledger_->stale_outputs(), is_idle))) {
+    return {.action = Verdict::Action::kReplan};
+  }
+  return retry();
+}
+
+bool RecoveryEngine::is_running(const std::string& output) const {
+  return std::ranges::any_of(courses_, [&](const auto& entry) {
+    return entry.second.running && entry.second.job.outputs.front() == output;
+  });
+}
+
+Verdict RecoveryEngine::give_up(Course& course, const Explanation& explanation) {
+  Outcome outcome = *course.first_failure;
+  const bool ours = extension_ || (course.call && course.call->tool() == Tool::kNvcc);
+  if (interrupted_ || (explanation.problem.empty() && !ours && course.steps.empty())) {
+    return {.outcome = std::move(outcome)};
+  }
+  std::vector<std::string> tried;
+  for (const int id : course.plan ? course.plan->mends : std::vector<int>()) {
+    if (const Mend* mend = ledger_->find(id)) tried.push_back(mend->remedy.change);
+  }
+  // Mends that cured a fault stay, so that the next build starts with them.
+  for (const Step& step : course.steps) {
+    if (step.is_guess || step.rule == explanation.rule) ledger_->withdraw(step.mend);
+  }
+  const std::string last = clean_output(course.last_failure.output);
+  if (first_error(last) != first_error(clean_output(outcome.output))) {
+    if (!outcome.output.empty() && !outcome.output.ends_with('\n')) outcome.output += '\n';
+    outcome.output += own_line("once that was mended, the command failed again:");
+    outcome.output += course.last_failure.output;
+  }
+  narrator_.note_failure(describe_failure(course.job.outputs.front(), last, outcome.exit_code,
+                                          explanation, std::move(tried)));
+  return {.outcome = std::move(outcome), .notice = narrator_.announce(*ledger_)};
+}
+
+void RecoveryEngine::interrupt() {
+  interrupted_ = true;
+  host_.cancel();
+}
+
+std::string RecoveryEngine::finish(int exit_code) {
+  for (const auto& [key, inspection] : inspections_) {
+    if (!inspection.built) continue;
+    for (const Warning& warning : inspection.warnings) narrator_.note_warning(warning);
+  }
+  std::string lines = narrator_.conclude(*ledger_);
+  if (worked_ && (extension_ || narrator_.has_news() || has_journal(folder_))) {
+    write_journal(folder_, narrator_.report(*ledger_, exit_code));
+  }
+  return lines;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,107 @@
+#include "recovery/examination.h"
+
+#include "base/debug_log.h"
+#include "base/lists.h"
+#include "base/text.h"
+#include "recovery/premises.h"
+#include "toolchain/pattern.h"
+#include "toolchain/probes.h"
+
+namespace ukemi {
+namespace {
+
+// The kernel refuses a longer argument, and the shell gets the command as one.
+constexpr size_t kLongestCommand = 128 * 1024 - 1;
+
+std::string_view mode_name(MendMode mode) { return mode == MendMode::kAll ? "all" : "risky"; }
+
+Result<> check_cuda_major(const Site& site, const CompilerCall& call) {
+  const Nvcc* const nvcc = site.host->nvcc(call);
+  if (nvcc == nullptr || !site.torch || !site.torch->cuda ||
+      site.torch->cuda->major == nvcc->version.major) {
+    return {};
+  }
+  return Error{cat(call.compiler(), " is CUDA ", nvcc->version.name(),
+                   " but torch was built with CUDA ", site.torch->cuda->name(),
+                   ", and the two must not be mixed: install CUDA ", site.torch->cuda->major,
+                   " and point CUDA_HOME at it")};
+}
+
+Result<> check_guards(Host& host, const CompilerCall& call, const Coverage& coverage) {
+  // A file that cannot be preprocessed has another fault. It is checked once that is mended.
+  const auto lost = code_lost_by(host, call, coverage.lowerings).value_or(std::nullopt);
+  if (!lost) return {};
+  return Error{cat("compute_", lost->lowering.to.name(), " in place of compute_",
+                   lost->lowering.from.name(),
+                   " switches off the code guarded by __CUDA_ARCH__ at ", lost->place,
+                   ", so a kernel would run and do nothing")};
+}
+
+// An error with no message where the remedy has been tried already.
+Result<> vet(const Rule& rule, Remedy& remedy, const Failure& failure, const Constraints& limits) {
+  const Site& site = *failure.site;
+  const bool resources = remedy.mend_class == MendClass::kResources;
+  EditedCall edited = *limits.edited;
+  edited.apply(remedy.edits);
+  const bool repeats = edited.repeats > limits.edited->repeats;
+  if (has(limits.fingerprints, edited.fingerprint()) ||
+      (repeats && has(limits.rules_used, rule.name)) ||
+      (failure.call->tool() == Tool::kOther && !resources)) {
+    return Error{};
+  }
+  if (limits.mode == MendMode::kExplain) return Error{"UKEMI_MEND=explain never retries"};
+  if (const MendMode needed = mode_needed(remedy.mend_class, site.extension);
+      limits.mode < needed) {
+    return Error{cat("that needs UKEMI_MEND=", mode_name(needed))};
+  }
+  if (edited.call.render().size() > kLongestCommand) return Error{"the command would be too long"};
+  if (!resources) UKEMI_TRY(check_cuda_major(site, edited.call));
+  if (!remedy.coverage) return {};
+  const Result<> guards = check_guards(*site.host, edited.call, *remedy.coverage);
+  if (guards) return {};
+  if (limits.mode < MendMode::kRisky) {
+    return Error{guards.error().message + " (UKEMI_MEND=risky allows it)"};
+  }
+  remedy.mend_class = MendClass::kUnsupported;
+  remedy.change += cat(", although ", guards.error().message);
+  return {};
+}
+
+std::optional<Mend> choose(const Rule& rule, Finding& finding, const Failure& failure,
+                           const Constraints& limits, std::vector<std::string>& refusals) {
+  for (Remedy& remedy : finding.remedies) {
+    const Result<> vetted = vet(rule, remedy, failure, limits);
+    if (vetted) {
+      return Mend{.rule = std::string(rule.name),
+                  .problem = finding.problem,
+                  .fix = finding.fix,
+                  .remedy = remedy,
+                  .premises = premises_of(remedy, *failure.call, failure.host())};
+    }
+    if (!vetted.error().message.empty()) {
+      add_once(refusals, cat("could have ", remedy.change, ", but ", vetted.error().message));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Examination examine(const Failure& failure, const Constraints& constraints) {
+  std::optional<Explanation> first;
+  for (const Rule* rule : all_rules()) {
+    if (!matches(failure.output, rule->pattern)) continue;
+    std::optional<Finding> finding = rule->examine(failure);
+    debug_log(cat("rule ", rule->name, ": ", finding ? finding->problem : "a near miss"));
+    if (!finding) continue;
+    Explanation explanation{std::string(rule->name), finding->problem, finding->fix};
+    if (auto mend = choose(*rule, *finding, failure, constraints, explanation.refusals)) {
+      return {explanation, std::move(mend)};
+    }
+    if (!first) first = std::move(explanation);
+    if (finding->is_certain) break;
+  }
+  return {first.value_or(Explanation())};
+}
+
+}  // namespace ukemi

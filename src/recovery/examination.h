@@ -1,0 +1,35 @@
+// Puts a failure to the rules, and holds their remedies to the user's mode and to the safety rules.
+// May run compilers, so it is not for the thread that runs the build.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "recovery/rule.h"
+
+namespace ukemi {
+
+// What is known of a failure, whether or not it can be mended.
+struct Explanation {
+  std::string rule = "unknown";
+  std::string problem;
+  std::string fix;
+  std::vector<std::string> refusals;  // Why remedies were not applied.
+};
+
+struct Examination {
+  Explanation explanation;
+  std::optional<Mend> mend;  // Without its id and its edge.
+};
+
+struct Constraints {
+  MendMode mode = MendMode::kExplain;
+  const EditedCall* edited = nullptr;     // As it failed.
+  std::vector<std::string> fingerprints;  // Of the attempts so far.
+  std::vector<std::string> rules_used;    // For this edge.
+};
+
+Examination examine(const Failure& failure, const Constraints& constraints = {});
+
+}  // namespace ukemi

@@ -1,0 +1,57 @@
+#include "recovery/inspection.h"
+
+#include "base/text.h"
+
+namespace ukemi {
+
+std::string inspection_key(const CompilerCall& call) {
+  return cat(call.compiler(), '\n', architecture_request(call));
+}
+
+std::vector<Warning> inspect(Host& host, const CompilerCall& call, bool extension_build) {
+  // Other builds are often for other machines, and their authors choose the architectures.
+  const bool native = call.last_value(Opt::kArch) == "native";
+  if (!extension_build && !native) return {};
+  const Nvcc* const nvcc = host.nvcc(call);
+  const std::optional<Targets> targets = host.targets(call);
+  if (nvcc == nullptr || !targets) return {};
+
+  std::vector<Warning> warnings;
+  const std::string built = target_names(*targets);
+  if (native && host.driver().gpus.empty()) {
+    warnings.push_back({"arch-native-no-gpu",
+                        cat("-arch=native found no GPU, so nvcc built for ", built),
+                        "build where the GPU is visible, or name it, as in -arch=sm_86"});
+  }
+  if (!extension_build) return warnings;
+
+  const std::string list = call.variable("TORCH_CUDA_ARCH_LIST");
+  if (!list.empty() && architecture_request(call).empty()) {
+    warnings.push_back(
+        {"arch-list-dropped",
+         cat("torch dropped TORCH_CUDA_ARCH_LIST (\"", list, "\") because an nvcc flag contains ",
+             "\"arch\", so nvcc built for ", built),
+         "remove that flag (such as -march=native), or add -gencode flags beside it"});
+  }
+  std::vector<Gpu> bare = host.gpus();
+  std::erase_if(bare,
+                [&](Gpu gpu) { return target_for(gpu, *targets, host.ptx_runs(nvcc->version)); });
+  if (!bare.empty()) {
+    warnings.push_back({"gpu-not-covered",
+                        cat("the build holds ", built, ", and none of it runs on GPU ",
+                            gpu_names(bare), ": its kernels will fail with \"no kernel image\""),
+                        cat("export TORCH_CUDA_ARCH_LIST=\"", gpu_names(host.gpus()),
+                            "\", and remove any -arch or -gencode flag from the extension")});
+  }
+  const std::optional<Torch> torch = torch_of(call);
+  if (torch && torch->cuda && torch->cuda->major != nvcc->version.major) {
+    warnings.push_back(
+        {"cuda-major-mismatch",
+         cat(call.compiler(), " is CUDA ", nvcc->version.name(), " but torch was built with CUDA ",
+             torch->cuda->name(), ": the extension may crash or compute wrongly"),
+         cat("point CUDA_HOME at a CUDA ", torch->cuda->major, " toolkit")});
+  }
+  return warnings;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,28 @@
+// The reports of past builds: the latest in each build folder, and one for each of the folders that
+// the user built in last, because pip deletes its own.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+#include "recovery/report.h"
+
+namespace ukemi {
+
+// Our folder inside a build's.
+inline constexpr const char* kOwnFolder = ".ukemi";
+
+// Writes wherever it can. `folder` is ours, inside the build's.
+void write_journal(const std::string& folder, const Report& report);
+bool has_journal(const std::string& folder);
+
+Result<Report> latest_report();
+Result<Report> latest_report_in(const std::string& directory);
+
+std::string to_json_text(const Report& report);
+
+// With U+FFFD for every byte that is not part of a character.
+std::string valid_utf8(std::string_view text);
+
+}  // namespace ukemi

@@ -1,0 +1,19 @@
+#include "recovery/mend.h"
+
+#include <array>
+
+namespace ukemi {
+
+std::string_view class_name(MendClass mend_class) {
+  constexpr std::array<std::string_view, 6> kNames = {"resources",     "paths",  "toolchain",
+                                                      "architectures", "source", "unsupported"};
+  return kNames.at(static_cast<size_t>(mend_class));
+}
+
+MendMode mode_needed(MendClass mend_class, bool extension_build) {
+  if (mend_class == MendClass::kUnsupported) return MendMode::kRisky;
+  const bool hides_bugs = mend_class == MendClass::kToolchain || mend_class == MendClass::kSource;
+  return hides_bugs && !extension_build ? MendMode::kAll : MendMode::kAuto;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,61 @@
+// A mend: what was wrong, the edits that put it right, and how far they reach.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "recovery/edit.h"
+#include "toolchain/target_plan.h"
+
+namespace ukemi {
+
+// Stored mends hold these as numbers: add at the end.
+enum class MendClass { kResources, kPaths, kToolchain, kArchitectures, kSource, kUnsupported };
+
+enum class Reach {
+  kEdge,      // The edge that failed.
+  kSiblings,  // Every edge that it concerns, when that edge next runs.
+  kBuild,     // Every edge that it concerns, built already or not.
+};
+
+enum class MendMode { kOff, kExplain, kAuto, kAll, kRisky };
+
+std::string_view class_name(MendClass mend_class);
+
+// The lowest mode that allows a mend of this class.
+MendMode mode_needed(MendClass mend_class, bool extension_build);
+
+// What an architecture mend promises.
+struct Coverage {
+  Targets requested;
+  Targets built;
+  Version toolkit;
+  std::vector<Lowering> lowerings;  // Each file is checked for code that these would switch off.
+};
+
+// What a rule proposes.
+struct Remedy {
+  MendClass mend_class = MendClass::kResources;
+  Reach reach = Reach::kEdge;
+  std::vector<Edit> edits;
+  std::string change;  // "built with /usr/local/cuda instead"
+  std::optional<Coverage> coverage;
+};
+
+// A remedy that the engine has adopted.
+struct Mend {
+  int id = 0;
+  std::string rule;
+  std::string problem;
+  std::string fix;
+  Remedy remedy;
+  std::string output;  // The edge whose failure it answers, and the hash of that edge's command.
+  uint64_t command_hash = 0;
+  std::map<std::string, std::string> premises;  // See premises.h.
+  bool announced = false;
+};
+
+}  // namespace ukemi

@@ -1,0 +1,44 @@
+// Collects what happened in a build, and tells the user: on standard output, on the terminal, and
+// in the journal.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "recovery/examination.h"
+#include "recovery/ledger.h"
+#include "recovery/report.h"
+
+namespace ukemi {
+
+// Fills in what an unknown cause leaves open.
+FailureReport describe_failure(const std::string& output, std::string_view text, int exit_code,
+                               const Explanation& explanation, std::vector<std::string> tried = {});
+
+class Narrator {
+ public:
+  void note_attempt(FailedAttempt attempt);
+  void note_mended(const Mend& mend, const std::string& output);
+  void note_failure(FailureReport failure) { report_.failures.push_back(std::move(failure)); }
+  void note_warning(Warning warning);
+
+  bool has_news() const;
+
+  // The mends and warnings that the user has not heard of in this build.
+  std::string announce(Ledger& ledger);
+
+  // The lines with which the build ends.
+  std::string conclude(Ledger& ledger);
+
+  // Holds every mend that shaped an output now on disk, also one from an earlier build.
+  Report report(const Ledger& ledger, int exit_code) const;
+
+ private:
+  Report report_;
+  std::map<int, MendReport> mends_;
+  std::set<int> announced_;
+  size_t warnings_announced_ = 0;
+};
+
+}  // namespace ukemi

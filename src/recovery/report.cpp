@@ -1,0 +1,47 @@
+#include "recovery/report.h"
+
+#include "base/text.h"
+#include "recovery/journal.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi {
+namespace {
+
+constexpr size_t kLongestLine = 700;
+constexpr size_t kMostTriedLines = 2;
+
+}  // namespace
+
+std::string own_line(std::string_view text) {
+  std::string line(text.substr(0, kLongestLine));
+  if (text.size() > kLongestLine)
+    line = substitute(line, R"([\xC0-\xFF][\x80-\xBF]*\z)", "") + "...";
+  return cat("ukemi: ", valid_utf8(substitute(line, R"([\x00-\x1F\x7F])", " ")), "\n");
+}
+
+std::string announcement(const MendReport& mend) {
+  const size_t others = mend.outputs.size() - 1;
+  return own_line(cat("mended ", mend.outputs.front(),
+                      others == 0 ? "" : cat(" and ", others, " more"), ": ", mend.problem)) +
+         own_line(cat("  ", mend.change, ". To fix it for good: ", mend.fix));
+}
+
+std::string announcement(const Warning& warning) {
+  return own_line("warning: " + warning.problem) + own_line("  To fix it: " + warning.fix);
+}
+
+std::string diagnosis(const FailureReport& failure) {
+  const std::string subject = failure.output.empty() ? "the build" : failure.output;
+  std::string lines = own_line(cat(subject, " failed: ", failure.error));
+  lines += own_line("  cause: " + failure.cause);
+  if (failure.tried.size() > kMostTriedLines) {
+    const std::vector<std::string> earlier(failure.tried.begin(), failure.tried.end() - 1);
+    lines += own_line("  tried: " + join(earlier, "; "));
+    lines += own_line("  tried: " + failure.tried.back());
+  } else {
+    for (const std::string& step : failure.tried) lines += own_line("  tried: " + step);
+  }
+  return lines + own_line("  To fix it: " + failure.fix);
+}
+
+}  // namespace ukemi

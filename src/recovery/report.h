@@ -1,0 +1,62 @@
+// What happened in one build, as the journal keeps it and as the user reads it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ukemi {
+
+struct MendReport {
+  std::string rule;
+  std::string mend_class;
+  std::vector<std::string> outputs;
+  std::string problem;
+  std::string change;
+  std::string fix;
+};
+
+struct FailureReport {
+  std::string output;
+  std::string rule;
+  std::string error;  // The first real one, with its file and line.
+  std::string cause;
+  std::vector<std::string> tried;
+  std::string fix;
+  int exit_code = 0;
+};
+
+// Something wrong with a command that succeeded.
+struct Warning {
+  std::string rule;
+  std::string problem;
+  std::string fix;
+};
+
+struct FailedAttempt {
+  std::string output;
+  std::string command;
+  int exit_code = 0;
+  std::string text;
+};
+
+struct Report {
+  std::string directory;
+  std::string time;
+  int exit_code = 0;
+  std::vector<MendReport> mends;
+  std::vector<FailureReport> failures;
+  std::vector<Warning> warnings;
+  std::vector<FailedAttempt> attempts;
+};
+
+// One line of our own: prefixed, of bounded length, valid UTF-8, with no control characters.
+std::string own_line(std::string_view text);
+
+std::string announcement(const MendReport& mend);
+std::string announcement(const Warning& warning);
+
+// Five lines at most.
+std::string diagnosis(const FailureReport& failure);
+
+}  // namespace ukemi

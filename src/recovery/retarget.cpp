@@ -1,0 +1,118 @@
+#include "recovery/retarget.h"
+
+#include <algorithm>
+
+#include "base/lists.h"
+#include "base/text.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi {
+namespace {
+
+std::vector<Gpu> without_code(std::vector<Gpu> gpus, const Targets& targets, bool ptx_runs) {
+  std::erase_if(gpus, [&](Gpu gpu) { return target_for(gpu, targets, ptx_runs); });
+  return gpus;
+}
+
+std::string lasting_fix(const Failure& failure, const Targets& built) {
+  std::vector<std::string> flags;
+  for (const Target& target : built) flags.push_back(gencode_flag(target));
+  bool spelt_by_torch = failure.site->extension && !architecture_request(*failure.call).empty();
+  for (const Option& option : failure.call->options()) {
+    if (!names_architectures(option)) continue;
+    if (const std::string origin = failure.call->origin_of(option); !origin.empty()) {
+      return cat("change the architectures in ", origin, ", to leave ", target_names(built));
+    }
+    spelt_by_torch =
+        spelt_by_torch &&
+        matches(option.words[0], R"(\A-gencode=arch=compute_\w+,code=(sm|compute)_\w+\z)");
+  }
+  if (spelt_by_torch) return cat("export TORCH_CUDA_ARCH_LIST=\"", torch_arch_list(built), "\"");
+  return cat("have the project's build script give nvcc ", join(flags, " "));
+}
+
+std::vector<Lowering> lowerings_for(const std::vector<Gpu>& cards, const Targets& requested,
+                                    const Targets& built) {
+  std::vector<Lowering> lowerings;
+  for (const Gpu card : cards) {
+    if (const auto lowering = lowering_for(card, requested, built)) add_once(lowerings, *lowering);
+  }
+  return lowerings;
+}
+
+Reach reach_of(const Failure& failure, const Targets& requested, const Targets& built) {
+  // Objects that are already built lack the new code, and nvlink needs one set in all of them.
+  const bool adds = std::ranges::any_of(built, [&](const Target& t) { return !has(requested, t); });
+  if (adds || failure.call->has_relocatable_device_code()) return Reach::kBuild;
+  const std::vector<Arch>& known = failure.host().nvcc(*failure.call)->known;
+  const bool siblings_would_fail = std::ranges::any_of(
+      requested, [&](const Target& target) { return !has(known, target.code); });
+  return failure.site->extension || siblings_would_fail ? Reach::kSiblings : Reach::kEdge;
+}
+
+}  // namespace
+
+std::optional<Targets> requested_targets(const Failure& failure) {
+  if (!failure.is_live() || !failure.is_nvcc()) return std::nullopt;
+  // torch drops its whole list when any nvcc flag contains "arch", as -march=native does.
+  if (failure.site->extension && architecture_request(*failure.call).empty() &&
+      failure.host().nvcc(*failure.call) != nullptr) {
+    const Targets listed = parse_torch_arch_list(failure.call->variable("TORCH_CUDA_ARCH_LIST"));
+    if (!listed.empty()) return listed;
+  }
+  return failure.host().targets(*failure.call);
+}
+
+std::vector<Gpu> offer_targets(const Failure& failure, const Targets& requested,
+                               const std::function<std::optional<Arch>(Arch)>& usable,
+                               Finding& finding) {
+  const Site& site = *failure.site;
+  const Nvcc& nvcc = *site.host->nvcc(*failure.call);
+  PlanRequest request{requested, nvcc.known, usable, site.host->gpus(),
+                      site.host->ptx_runs(nvcc.version)};
+  const std::vector<Gpu> required = request.gpus;
+  for (const Gpu gpu : site.earlier_gpus) add_once(request.gpus, gpu);
+
+  const Targets& asked = site.coverage ? site.coverage->requested : requested;
+  // PTX alone, or nvcc's default, asks for no card in particular.
+  const bool names_cards =
+      !std::ranges::all_of(asked, &Target::is_ptx) && !architecture_request(*failure.call).empty();
+  std::vector<Gpu> cards = cards_of(asked);
+  for (const Gpu gpu : request.gpus) add_once(cards, gpu);
+
+  for (const bool may_lower : {true, false}) {
+    request.may_lower = may_lower;
+    const Targets built = plan_targets(request);
+    const std::vector<Gpu> lost = without_code(cards, built, request.ptx_runs);
+    const bool none_left = built.empty() || (names_cards && lost.size() == cards.size());
+    std::vector<Gpu> bare = without_code(required, built, request.ptx_runs);
+    if (!bare.empty() || none_left) {
+      if (!may_lower) break;
+      if (bare.empty()) {
+        finding.problem += ", and no GPU is visible to tell what to build for instead";
+        finding.fix = "name the GPUs that will run it, as in: export UKEMI_GPUS=\"8.6;9.0\"";
+      } else {
+        finding.problem += cat(", so nothing could run on GPU ", gpu_names(bare));
+      }
+      return bare;
+    }
+    // The second plan gives up cards that are not here rather than lower their code.
+    const std::vector<Lowering> lowerings =
+        lowerings_for(may_lower || request.gpus.empty() ? cards : request.gpus, requested, built);
+    if (may_lower) {
+      finding.fix = lasting_fix(failure, built);
+    } else if (lowerings == finding.remedies.back().coverage->lowerings) {
+      break;
+    }
+    finding.remedies.push_back(
+        {MendClass::kArchitectures,
+         reach_of(failure, requested, built),
+         {SetTargets{architecture_request(*failure.call), built}},
+         cat("built for ", target_names(built),
+             lost.empty() ? "" : cat(", which will not run on GPU ", gpu_names(lost))),
+         Coverage{requested, built, nvcc.version, lowerings}});
+  }
+  return {};
+}
+
+}  // namespace ukemi

@@ -1,0 +1,20 @@
+// Turns "these architectures cannot be built" into remedies that leave no card without code.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "recovery/rule.h"
+
+namespace ukemi {
+
+// What the failed nvcc call was meant to build. Nothing if that cannot be told.
+std::optional<Targets> requested_targets(const Failure& failure);
+
+// Adds the remedies and their lasting fix, or says in the finding why there can be none.
+// `usable` is as in PlanRequest. Returns the cards that must run the result and cannot.
+std::vector<Gpu> offer_targets(const Failure& failure, const Targets& requested,
+                               const std::function<std::optional<Arch>(Arch)>& usable,
+                               Finding& finding);
+
+}  // namespace ukemi

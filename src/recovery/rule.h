@@ -1,0 +1,60 @@
+// A rule recognises one cause of failure, and says what would put it right.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "recovery/mend.h"
+#include "toolchain/host.h"
+
+namespace ukemi {
+
+// The build in which a command has just failed.
+struct Site {
+  Host* host = nullptr;
+  bool extension = false;
+  bool has_link = false;  // Under setup.py it has none: setuptools links afterwards.
+  std::optional<Torch> torch;
+  std::string nvcc;  // The one that the build's CUDA edges run, as they spell it; may be empty.
+  std::string output;
+  std::vector<std::string> built_inputs;  // Those inputs that other edges make.
+  std::string temp_folder;                // The one that the failed attempt used.
+  std::vector<Gpu> earlier_gpus;          // Those that earlier mends in this folder covered.
+  std::optional<Coverage> coverage;       // Of the first architecture mend already in the call.
+};
+
+struct Failure {
+  std::string_view output;
+  int exit_code = 0;
+  const CompilerCall* call = nullptr;  // With the mends so far. Null if it is no compiler call.
+  const Site* site = nullptr;          // Null for a saved log, which may be another machine's.
+
+  // Whether a remedy can be proposed. If not, a rule only explains.
+  bool is_live() const { return call != nullptr && site != nullptr; }
+  bool is_nvcc() const { return call != nullptr && call->tool() == Tool::kNvcc; }
+  Host& host() const { return *site->host; }
+};
+
+struct Finding {
+  std::string problem;
+  std::string fix;  // The lasting one: what the user can do.
+  // Best first. The engine takes the first that is allowed and safe.
+  std::vector<Remedy> remedies;
+  // Whatever else the output shows follows from this, so later rules are not asked.
+  bool is_certain = true;
+};
+
+struct Rule {
+  std::string_view name;
+  std::string_view pattern;  // The rule is asked only about output that matches.
+  // Nothing for a near miss. It changes nothing, and knows the machine only by asking.
+  std::optional<Finding> (*examine)(const Failure& failure);
+};
+
+// In the order in which they are asked.
+std::span<const Rule* const> all_rules();
+
+}  // namespace ukemi

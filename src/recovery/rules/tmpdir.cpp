@@ -1,0 +1,72 @@
+// The folder for temporary files cannot take them. nvcc often does not say so, and cleans up before
+// anyone can look, so a folder that is merely low on room is suspect too.
+#include "base/quote.h"
+#include "base/text.h"
+#include "recovery/errors.h"
+#include "recovery/rule.h"
+#include "toolchain/pattern.h"
+#include "toolchain/temp_folder.h"
+
+namespace ukemi::rules {
+namespace {
+
+// Only a write to a temporary file fails like this.
+constexpr std::string_view kCertain =
+    R"((tmpxft_|/cc\w{6}\.\w+).*(No space left|quota exceeded)|error while writing generated|)"
+    R"(Cannot create temporary file|unable to make temporary file|ptxas fatal *: (Internal error: )"
+    R"(writing file|Output file .* could not be opened)|Could not (open|write) \w* ?file .*tmpxft_)";
+
+// Most of these have other causes too.
+constexpr std::string_view kPattern =
+    R"(No space left|quota exceeded|Failed to preprocess host compiler properties|)"
+    R"(Segmentation fault|tmpxft_|/cc\w{6}\.|keyword=value|temporary file|writing (generated|file))";
+
+bool looks_like_a_short_write(std::string_view output) {
+  const std::vector<CompileError> errors = errors_in(output);
+  return !errors.empty() && errors.front().is_in_temporary_file() &&
+         matches(errors.front().text, "__fatDeviceText|missing terminating|not a valid filename");
+}
+
+bool is_to_blame(const Failure& failure, const Folder& folder) {
+  if (matches(failure.output, kCertain) || looks_like_a_short_write(failure.output)) return true;
+  if (folder.state == FolderState::kRoomy) return false;
+  // gcc's own words for a failed write, in any language, name the temporary file after the place.
+  if (matches(failure.output,
+              R"(No space left|quota exceeded|: .*(/cc\w{6}\.s\b|tmpxft_\S*\.ii))")) {
+    return true;
+  }
+  if (has_source_error(failure.output) ||
+      matches(failure.output, R"(^ptxas .*, line \d+; error)")) {
+    return false;
+  }
+  return folder.is_unusable() || !matches(failure.output, "No such file|undefined reference");
+}
+
+std::optional<Finding> examine(const Failure& failure) {
+  if (!failure.is_live()) {
+    const bool alone = matches(failure.output, R"(\A\s*nvcc fatal *: Failed to preprocess host)");
+    if (!alone && !is_to_blame(failure, {})) return std::nullopt;
+    return Finding{
+        "the folder for temporary files (TMPDIR, else /tmp) is full or cannot be written",
+        "export TMPDIR=a folder on a disk with some gigabytes free"};
+  }
+  const Folder folder = inspect_folder(failure.site->temp_folder);
+  if (!is_to_blame(failure, folder)) return std::nullopt;
+  Finding finding{.problem = cat("TMPDIR (\"", folder.path, "\") ", folder.complaint()),
+                  .fix = "free some space, or export TMPDIR=a folder on a disk with room",
+                  .is_certain = folder.is_unusable() || matches(failure.output, kCertain)};
+  if (const std::optional<std::string> other = other_temp_folder(folder)) {
+    finding.fix = "export TMPDIR=" + quote_word(*other);
+    finding.remedies = {{MendClass::kResources,
+                         Reach::kSiblings,
+                         {MoveTemp{*other}},
+                         cat("kept temporary files under ", *other)}};
+  }
+  return finding;
+}
+
+}  // namespace
+
+extern const Rule kTmpdir = {"tmpdir", kPattern, examine};
+
+}  // namespace ukemi::rules

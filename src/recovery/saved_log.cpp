@@ -1,0 +1,147 @@
+#include "recovery/saved_log.h"
+
+#include <algorithm>
+#include <deque>
+#include <limits>
+
+#include "base/text.h"
+#include "recovery/errors.h"
+#include "recovery/examination.h"
+#include "recovery/narrator.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi {
+namespace {
+
+constexpr size_t kLongestLine = 256 << 10;
+constexpr size_t kLargestExcerpt = 1 << 20;
+constexpr size_t kMostFailures = 20;
+
+// Lines of a log. When it is full, those that may be errors push out the others.
+class Excerpt {
+ public:
+  void add(std::string_view line) {
+    const bool telling = matches(line, "(?i)error|fatal|killed|not found|no such|undefined|fehler");
+    after_error_ = telling ? 0 : after_error_ + 1;
+    if (after_error_ <= 3 && errors_.size() < kLargestExcerpt) errors_ += cat(line, "\n");
+    if (whole_.size() <= kLargestExcerpt) whole_ += cat(line, "\n");
+  }
+  const std::string& text() const { return whole_.size() <= kLargestExcerpt ? whole_ : errors_; }
+
+ private:
+  std::string whole_;
+  std::string errors_;
+  size_t after_error_ = std::numeric_limits<int>::max();
+};
+
+struct Section {
+  std::string output;
+  std::string command;
+  int exit_code = 1;
+  Excerpt excerpt;
+};
+
+// Cuts a log into the sections of the commands that ninja reports as FAILED, and the rest.
+class Splitter {
+ public:
+  void add(std::string_view line) {
+    // pip indents all that a build prints; CI systems put the time before it.
+    if (matches(line, R"(\A(\d{4}-\S+Z|#\d+ \d+\.\d+) )")) {
+      line.remove_prefix(search(line, R"(\A(\d{4}-\S+Z|#\d+ \d+\.\d+) )")->text.size());
+    }
+    const size_t indent = std::min(line.find_first_not_of(' '), line.size());
+    const std::string_view bare = line.substr(indent);
+    if (bare.starts_with("FAILED: ")) return open(bare, indent);
+    if (matches(bare, R"(\A(\[\d+/\d+\] |ninja: |Traceback \(most|ukemi: ))")) in_section_ = false;
+    if (!in_section_) return add_outside(line, indent);
+    Section& section = sections_.back();
+    if (section.command.empty()) {
+      section.command = bare;
+    } else {
+      section.excerpt.add(line.substr(std::min(indent, indent_)));
+    }
+  }
+
+  std::vector<Section> take() {
+    if (sections_.empty()) sections_.push_back(std::move(outside_));
+    return std::move(sections_);
+  }
+
+ private:
+  void open(std::string_view line, size_t indent) {
+    in_section_ = sections_.size() < kMostFailures;
+    if (!in_section_) return;
+    indent_ = indent;
+    const Match parts = *search(line, R"(\AFAILED: (?:\[code=(\d{1,9})\] )?(.*))");
+    sections_.push_back({.output = std::string(trim(parts.groups[1])),
+                         .exit_code = parse_integer<int>(parts.groups[0]).value_or(1)});
+  }
+
+  void add_outside(std::string_view line, size_t indent) {
+    if (line.substr(indent).starts_with("ukemi: ")) return;
+    // With no FAILED line to give pip's indentation, a line that starts a message does.
+    if (matches(line.substr(indent),
+                R"(\A(\S+(\(\d+\)|:\d+): |\w*[Ee]rror: |\S+ +fatal +:|ninja: ))")) {
+      indent_ = indent;
+    }
+    line.remove_prefix(std::min(indent, indent_));
+    if (const std::string_view command = without_status(line); CompilerCall::parse_text(command)) {
+      if (errors_in(outside_.excerpt.text()).empty()) outside_ = {.command = std::string(command)};
+      return;
+    }
+    outside_.excerpt.add(line);
+  }
+
+  static std::string_view without_status(std::string_view line) {
+    const std::optional<Match> status = search(line, R"(\A\[\d+/\d+\] )");
+    return status ? line.substr(status->text.size()) : line;
+  }
+
+  std::vector<Section> sections_;
+  Section outside_;
+  bool in_section_ = false;
+  size_t indent_ = 0;
+};
+
+// False at the end. Keeps the start of an endless line.
+bool read_line(std::istream& log, std::string& line) {
+  static thread_local std::vector<char> buffer(kLongestLine);
+  log.getline(buffer.data(), static_cast<std::streamsize>(buffer.size()));
+  const auto count = static_cast<size_t>(log.gcount());
+  if (count == 0) return false;
+  line.assign(buffer.data(), log.good() ? count - 1 : count);
+  if (log.fail() && !log.eof()) {
+    log.clear();
+    log.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+  }
+  return true;
+}
+
+}  // namespace
+
+Result<Report> explain_log(std::istream& log) {
+  Splitter splitter;
+  std::string line;
+  for (bool first = true; read_line(log, line); first = false) {
+    if (first && (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF"))) {
+      return Error{"the log is UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`"};
+    }
+    if (first && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+    if (line.find_first_of("\r\x1B") != std::string::npos) line = clean_output(line);
+    splitter.add(line);
+  }
+  Report report;
+  for (const Section& section : splitter.take()) {
+    const std::string& text = section.excerpt.text();
+    const Result<CompilerCall> call = CompilerCall::parse_text(section.command);
+    const Explanation explanation =
+        examine({text, section.exit_code, call ? &*call : nullptr}).explanation;
+    if (section.output.empty() && explanation.problem.empty() && errors_in(text).empty()) continue;
+    report.failures.push_back(
+        describe_failure(section.output, text, section.exit_code, explanation));
+    report.exit_code = section.exit_code;
+  }
+  return report;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,14 @@
+// Explains a saved or pasted build log, which may be huge and from another machine.
+#pragma once
+
+#include <istream>
+
+#include "base/result.h"
+#include "recovery/report.h"
+
+namespace ukemi {
+
+// Holds only the failing commands' output in memory. The report has no directory.
+Result<Report> explain_log(std::istream& log);
+
+}  // namespace ukemi

@@ -1,0 +1,1 @@
+ukemi_layer(toolchain USES process PRIVATE third_party::re2)

@@ -1,0 +1,283 @@
+#include "toolchain/compiler_call.h"
+
+#include <algorithm>
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/lists.h"
+#include "base/quote.h"
+#include "base/text.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi {
+namespace {
+
+constexpr int kMostNestedFiles = 8;
+
+bool is_assignment(std::string_view spelling) { return matches(spelling, R"(\A[A-Za-z_]\w*=)"); }
+
+bool does_nothing(const ShellCommand& command) {
+  return command.size() == 1 && (command[0].text == ":" || command[0].text == "true");
+}
+
+bool changes_folder(const ShellCommand& command) {
+  return command.size() == 2 && command[0].text == "cd" && !command[1].expands;
+}
+
+// How many words make up the compiler's path, starting at `first`. 0 if they name no compiler.
+size_t compiler_length(const ShellCommand& words, size_t first) {
+  const bool may_be_split =
+      matches(words[first].text, R"(\A(/|[A-Z]:))") && !files::is_program(words[first].text);
+  for (size_t last = first; last < words.size() && !words[last].text.starts_with('-'); ++last) {
+    if (tool_named(words[last].text)) return last - first + 1;
+    if (!may_be_split) break;
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::optional<Tool> tool_named(std::string_view path) {
+  if (matches(path, R"((\A|[/\\])nvcc(-[\d.]+|\.exe)?\z)")) return Tool::kNvcc;
+  if (matches(path, R"((\A|/)(hipcc|icpx|icx|dpcpp|amdclang(\+\+)?)\z)")) return Tool::kOther;
+  if (matches(path, R"((\A|[/-])(c\+\+|g\+\+|cc|gcc|clang|clang\+\+)(-[\d.]+)?\z)")) {
+    return Tool::kHost;
+  }
+  return std::nullopt;
+}
+
+bool is_launcher(std::string_view path) {
+  return matches(path, R"((\A|/)(ccache|sccache|distcc|icecc|buildcache)\z)");
+}
+
+Result<CompilerCall> CompilerCall::parse_text(std::string_view line) {
+  const Result<std::vector<ShellCommand>> commands = parse_shell_line(line);
+  UKEMI_TRY(commands);
+  CompilerCall call;
+  for (const ShellCommand& command : *commands) {
+    if (does_nothing(command)) continue;
+    if (!call.compiler_.empty()) return Error{"the command does more than call a compiler"};
+    if (changes_folder(command)) {
+      call.folder_ = files::resolve(call.folder_, command[1].text);
+    } else {
+      UKEMI_TRY(call.read_call(line, command));
+    }
+  }
+  if (call.compiler_.empty()) return Error{"the command calls no compiler"};
+  return call;
+}
+
+Result<CompilerCall> CompilerCall::parse(std::string_view line) {
+  Result<CompilerCall> call = parse_text(line);
+  if (call) call->read_hidden_options();
+  return call;
+}
+
+Result<> CompilerCall::read_call(std::string_view line, const ShellCommand& words) {
+  const auto spelling = [&](size_t first, size_t count) {
+    return std::string(line.substr(words[first].begin, words[first + count - 1].end -  //
+                                                           words[first].begin));
+  };
+  size_t at = 0;
+  for (; at < words.size() && (words[at].text == "env" || is_assignment(spelling(at, 1))); ++at) {
+    assignments_.push_back(words[at].text);
+  }
+  const size_t first_launcher = at;
+  while (at < words.size() && is_launcher(words[at].text)) ++at;
+  const size_t length = at < words.size() ? compiler_length(words, at) : 0;
+  if (length == 0) return Error{"the command calls no compiler that Ukemi knows"};
+
+  before_ = line.substr(0, words[first_launcher].begin);
+  if (at > first_launcher) launchers_ = spelling(first_launcher, at - first_launcher) + " ";
+  after_ = line.substr(words.back().end);
+  compiler_is_split_ = length > 1;
+  compiler_spelling_ = spelling(at, length);
+  compiler_ = compiler_is_split_ ? compiler_spelling_ : words[at].text;
+  tool_ = tool_named(words[at + length - 1].text).value_or(Tool::kHost);
+
+  std::vector<std::string> texts;
+  for (const ShellWord& word : words) texts.push_back(word.text);
+  for (at += length; at < words.size(); at += options_.back().words.size()) {
+    Option& option = options_.emplace_back(read_option(tool_, std::span(texts).subspan(at)));
+    option.spelling = spelling(at, option.words.size());
+    partly_hidden_ |= words[at].expands && option.kind == Opt::kInput;
+  }
+  return {};
+}
+
+void CompilerCall::read_hidden_options() {
+  options_ = with_files_read(options_, 0);
+  if (tool_ != Tool::kNvcc) return;
+  const std::vector<Option> first =
+      read_group(variable("NVCC_PREPEND_FLAGS"), "NVCC_PREPEND_FLAGS", 0);
+  options_.insert(options_.begin(), first.begin(), first.end());
+  ukemi::append(options_, read_group(variable("NVCC_APPEND_FLAGS"), "NVCC_APPEND_FLAGS", 0));
+}
+
+std::vector<Option> CompilerCall::read_group(std::string_view text, const std::string& variable,
+                                             int depth) {
+  // Only white space, quotes and backslashes mean anything here, so no shell parser will do.
+  std::vector<std::string> words;
+  for (const Match& word : search_all(text, R"((?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s"'\\])+)")) {
+    words.push_back(substitute(std::string(word.text), R"(\\(.)|'([^']*)'|")", R"(\1\2)"));
+  }
+  if (words.empty()) return {};
+  if (depth <= 1) groups_.push_back({.variable = variable});
+  std::vector<Option> options = make_options(tool_, words);
+  for (Option& option : options) option.group = static_cast<int>(groups_.size());
+  return with_files_read(options, depth + 1);
+}
+
+// A file named on the command line stays in the list, before its content. One named in a variable
+// or in another file gives way to its content, which joins that group.
+std::vector<Option> CompilerCall::with_files_read(const std::vector<Option>& options, int depth) {
+  std::vector<Option> result;
+  for (const Option& option : options) {
+    if (option.kind != Opt::kOptionsFile) {
+      result.push_back(option);
+      continue;
+    }
+    std::string text;
+    bool whole = depth < kMostNestedFiles;
+    for (const std::string_view name : split(option.value, tool_ == Tool::kNvcc ? "," : "")) {
+      const Result<std::string> content = files::read(locate(std::string(name)));
+      whole = whole && content;
+      if (content) text += substitute(*content, R"(\A\xEF\xBB\xBF)", "") + "\n";
+    }
+    partly_hidden_ |= !whole;
+    if (!whole || depth == 0) result.push_back(option);
+    if (whole) ukemi::append(result, read_group(text, "", depth + 1));
+  }
+  return result;
+}
+
+std::string CompilerCall::render() const {
+  std::string line = before_;
+  for (const Group& group : groups_) {
+    if (group.inlined && !group.variable.empty()) line += cat(group.variable, "= ");
+  }
+  line += cat(launchers_, compiler_spelling_);
+  for (const Option& option : options_) {
+    if (option.group == 0) line += cat(" ", option.spelling);
+  }
+  return line + after_;
+}
+
+std::string CompilerCall::program() const {
+  return contains(compiler_, "/") ? locate(compiler_) : compiler_;
+}
+
+bool CompilerCall::has(Opt kind) const {
+  return std::ranges::any_of(options_, [&](const Option& option) { return option.kind == kind; });
+}
+
+std::vector<std::string> CompilerCall::values(Opt kind) const {
+  std::vector<std::string> found;
+  for (const Option& option : options_) {
+    if (option.kind == kind) found.push_back(option.value);
+  }
+  return found;
+}
+
+std::string CompilerCall::last_value(Opt kind) const {
+  const std::vector<std::string> found = values(kind);
+  return found.empty() ? "" : found.back();
+}
+
+std::vector<std::string> CompilerCall::include_folders() const {
+  std::vector<std::string> folders = values(Opt::kInclude);
+  ukemi::append(folders, values(Opt::kSystemInclude));
+  return folders;
+}
+
+std::string CompilerCall::host_compiler() const {
+  std::string named = last_value(Opt::kHostCompiler);
+  if (named.empty()) named = variable("NVCC_CCBIN");
+  if (named.empty()) return "gcc";
+  return files::is_folder(locate(named)) ? named + "/gcc" : named;
+}
+
+bool CompilerCall::links() const {
+  return !has(Opt::kCompile) && !has(Opt::kDeviceCompile) && !has(Opt::kDeviceLink);
+}
+
+bool CompilerCall::has_relocatable_device_code() const {
+  return has(Opt::kDeviceCompile) || has(Opt::kDeviceLink) ||
+         last_value(Opt::kRelocatable) == "true";
+}
+
+std::string CompilerCall::origin_of(const Option& option) const {
+  if (option.group <= 0) return {};
+  const std::string& variable = groups_[static_cast<size_t>(option.group) - 1].variable;
+  if (!variable.empty()) return variable;
+  return std::prev(std::ranges::find(options_, option.group, &Option::group))->value;
+}
+
+std::string CompilerCall::locate(const std::string& path) const {
+  return files::resolve(folder_, path);
+}
+
+std::string CompilerCall::variable(const char* name) const {
+  const std::string start = cat(name, "=");
+  for (auto it = assignments_.rbegin(); it != assignments_.rend(); ++it) {
+    if (it->starts_with(start)) return it->substr(start.size());
+  }
+  return environment(name);
+}
+
+void CompilerCall::set_variable(const char* name, const std::string& value) {
+  assignments_.push_back(cat(name, "=", value));
+  before_ += cat(name, "=", quote_word(value), " ");
+}
+
+void CompilerCall::set_compiler(const std::string& path) {
+  compiler_ = path;
+  compiler_spelling_ = quote_word(path);
+  compiler_is_split_ = false;
+}
+
+void CompilerCall::move_to_command_line(int group) {
+  if (group == 0) return;
+  Group& source = groups_[static_cast<size_t>(group) - 1];
+  source.inlined = true;
+  const auto first = std::ranges::find(options_, group, &Option::group);
+  // The option that named the file keeps its place in the list, so that indices hold.
+  if (source.variable.empty()) *std::prev(first) = Option{.group = -1};
+  for (Option& option : options_) {
+    if (option.group == group) option.group = 0;
+  }
+}
+
+void CompilerCall::splice(size_t index, size_t count, const std::vector<std::string>& words) {
+  for (size_t i = index; i < std::min(index + std::max<size_t>(count, 1), options_.size()); ++i) {
+    move_to_command_line(std::max(options_[i].group, 0));
+  }
+  const auto first = options_.begin() + static_cast<std::ptrdiff_t>(index);
+  const auto gap = options_.erase(first, first + static_cast<std::ptrdiff_t>(count));
+  const std::vector<Option> added = make_options(tool_, words);
+  options_.insert(gap, added.begin(), added.end());
+}
+
+void CompilerCall::append(const std::vector<std::string>& words) {
+  if (!options_.empty()) {
+    const int last = options_.back().group;
+    if (last > 0 && !groups_[static_cast<size_t>(last) - 1].variable.empty()) {
+      move_to_command_line(last);
+    }
+  }
+  splice(options_.size(), 0, words);
+}
+
+void CompilerCall::rewrite(const Rewrite& edit) {
+  for (size_t index = options_.size(); index-- > 0;) {
+    if (const auto words = edit(options_[index])) splice(index, 1, *words);
+  }
+}
+
+void CompilerCall::remove(Opt kind) {
+  rewrite([&](const Option& option) {
+    return option.kind == kind ? std::optional(std::vector<std::string>()) : std::nullopt;
+  });
+}
+
+}  // namespace ukemi

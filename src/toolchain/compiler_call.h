@@ -1,0 +1,102 @@
+// A shell line understood as one call of a compiler, which can be edited and written out again.
+//
+// What is not edited keeps its original bytes. Options that the compiler would read from an options
+// file or from NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS stand among the others, in their order of
+// effect; once one of them is edited, its whole file or variable moves onto the command line, so
+// that the user's own stays as it is.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+#include "toolchain/options.h"
+#include "toolchain/shell_line.h"
+
+namespace ukemi {
+
+// The kind of compiler that a program's name stands for.
+std::optional<Tool> tool_named(std::string_view path);
+
+// ccache and its like.
+bool is_launcher(std::string_view path);
+
+class CompilerCall {
+ public:
+  // Accepts `cd DIR &&` and `:` around the call, and assignments and launchers before the compiler.
+  static Result<CompilerCall> parse(std::string_view line);
+
+  // The same, for a call that was made elsewhere: reads no file and no variable.
+  static Result<CompilerCall> parse_text(std::string_view line);
+
+  std::string render() const;
+
+  Tool tool() const { return tool_; }
+  const std::string& compiler() const { return compiler_; }
+  // The compiler as seen from the build's folder: a path, or a name to look up in PATH.
+  std::string program() const;
+  // The compiler's path holds unquoted spaces, so the shell runs only its first part.
+  bool compiler_is_split() const { return compiler_is_split_; }
+  // Some options are out of sight: in a shell variable, or in an options file that cannot be read.
+  bool is_partly_hidden() const { return partly_hidden_; }
+  const std::vector<Option>& options() const { return options_; }
+
+  bool has(Opt kind) const;
+  std::vector<std::string> values(Opt kind) const;
+  std::string last_value(Opt kind) const;
+  std::vector<std::string> include_folders() const;
+  // The one that nvcc would run.
+  std::string host_compiler() const;
+  bool links() const;
+  bool has_relocatable_device_code() const;
+
+  // The variable or file that holds the option; empty for the command line.
+  std::string origin_of(const Option& option) const;
+
+  // A path in the command, as seen from the build's folder.
+  std::string locate(const std::string& path) const;
+  // The value that the compiler sees.
+  std::string variable(const char* name) const;
+
+  void set_variable(const char* name, const std::string& value);
+  void set_compiler(const std::string& path);
+  void drop_launchers() { launchers_.clear(); }
+  // At the end, where it beats every earlier option.
+  void append(const std::vector<std::string>& words);
+  // Puts `words` in the place of `count` options. The index is into options().
+  void splice(size_t index, size_t count, const std::vector<std::string>& words);
+  // Replaces each option for which `edit` returns words.
+  using Rewrite = std::function<std::optional<std::vector<std::string>>(const Option&)>;
+  void rewrite(const Rewrite& edit);
+  void remove(Opt kind);
+
+ private:
+  struct Group {
+    std::string variable;  // Its name, or empty for an options file.
+    bool inlined = false;
+  };
+
+  Result<> read_call(std::string_view line, const ShellCommand& words);
+  void read_hidden_options();
+  std::vector<Option> read_group(std::string_view text, const std::string& variable, int depth);
+  std::vector<Option> with_files_read(const std::vector<Option>& options, int depth);
+  void move_to_command_line(int group);
+
+  std::string before_;  // Up to the first launcher, assignments included.
+  std::string launchers_;
+  std::string compiler_spelling_;
+  std::string after_;
+  std::string folder_;
+  std::vector<std::string> assignments_;
+  std::string compiler_;
+  Tool tool_ = Tool::kHost;
+  bool compiler_is_split_ = false;
+  bool partly_hidden_ = false;
+  std::vector<Option> options_;
+  std::vector<Group> groups_;
+};
+
+}  // namespace ukemi

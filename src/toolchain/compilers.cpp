@@ -1,0 +1,100 @@
+#include "toolchain/compilers.h"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/lists.h"
+#include "base/quote.h"
+#include "base/text.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi {
+namespace {
+
+std::vector<std::string> compiler_folders(const Host& host, const std::optional<Torch>& torch) {
+  std::vector<std::string> prefixes;
+  for (const std::string& prefix : host.settings().search_path) {
+    prefixes.push_back(prefix);
+    append(prefixes, files::list(prefix));
+  }
+  if (torch && !torch->prefix.empty()) prefixes.push_back(torch->prefix);
+  append(prefixes, conda_environments());
+  for (const std::string& toolset : files::list("/opt/rh"))
+    prefixes.push_back(toolset + "/root/usr");
+  std::vector<std::string> folders = folder_list("PATH");
+  for (const std::string& prefix : prefixes) add_once(folders, prefix + "/bin");
+  return folders;
+}
+
+// N of the newest GLIBCXX_3.4.N that this gcc release brings.
+int symbol_version(int gcc) {
+  constexpr std::array kFromGcc5 = {21, 22, 24, 25, 28, 28, 29, 30, 32, 33, 34};
+  if (gcc < 5) return 0;
+  return gcc <= 15 ? kFromGcc5.at(static_cast<size_t>(gcc) - 5) : gcc + 19;
+}
+
+std::string loaded_library(const std::optional<Torch>& torch) {
+  std::vector<std::string> folders;
+  // conda's Python finds its own lib through an rpath, which beats LD_LIBRARY_PATH.
+  if (torch && !torch->prefix.empty()) folders.push_back(torch->prefix + "/lib");
+  append(folders, folder_list("LD_LIBRARY_PATH"));
+  append(folders,
+         {"/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib"});
+  for (const std::string& folder : folders) {
+    if (Result<std::string> bytes = files::read(folder + "/libstdc++.so.6"))
+      return *std::move(bytes);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string HostCompiler::describe() const {
+  return cat(path, is_clang ? " (clang " : " (gcc ", major, ")");
+}
+
+std::optional<HostCompiler> identify_compiler(Host& host, const std::string& program) {
+  const Captured macros =
+      host.run(cat(quote_word(program), " -x c++ -E -dM -include cstddef /dev/null"));
+  if (macros.exit_code != 0) return std::nullopt;
+  const auto value = [&](std::string_view name) {
+    return parse_integer<int>(extract(macros.output, cat("^#define ", name, R"( (\d+))")))
+        .value_or(0);
+  };
+  const int clang = value("__clang_major__");
+  const int major = clang != 0 ? clang : value("__GNUC__");
+  if (major == 0) return std::nullopt;
+  return HostCompiler{program, clang != 0, major, value("_GLIBCXX_RELEASE")};
+}
+
+std::vector<HostCompiler> find_compilers(Host& host, const std::optional<Torch>& torch) {
+  std::vector<HostCompiler> compilers;
+  std::vector<std::string> seen;
+  for (const std::string& folder : compiler_folders(host, torch)) {
+    for (const std::string& path : files::list(folder)) {
+      // Of the compilers with a target in their name, conda's alone are for this machine.
+      if (!matches(files::name(path), R"(\A(\w+-conda\w*-linux-gnu-)?(g|clang)\+\+(-\d+)?\z)"))
+        continue;
+      std::string real = files::real_path(path);
+      if (has(seen, real) || is_launcher(real)) continue;
+      seen.push_back(std::move(real));
+      if (auto compiler = identify_compiler(host, path)) compilers.push_back(*std::move(compiler));
+    }
+  }
+  std::ranges::stable_sort(compilers, {}, [](const HostCompiler& compiler) {
+    return std::tuple(compiler.is_clang, -compiler.major);
+  });
+  return compilers;
+}
+
+bool python_can_load(const HostCompiler& compiler, const std::optional<Torch>& torch) {
+  // Red Hat's toolsets link what the system's library lacks statically.
+  if (compiler.path.starts_with("/opt/rh/")) return true;
+  const int needed = symbol_version(compiler.library);
+  return needed == 0 || contains(loaded_library(torch), cat("GLIBCXX_3.4.", needed));
+}
+
+}  // namespace ukemi

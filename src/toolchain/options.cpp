@@ -1,0 +1,134 @@
+#include "toolchain/options.h"
+
+#include <optional>
+#include <string_view>
+
+#include "base/quote.h"
+#include "base/text.h"
+
+namespace ukemi {
+namespace {
+
+enum class Form {
+  kFlag,    // -c
+  kValue,   // -arch X, -arch=X
+  kJoined,  // Those, and -IX.
+};
+
+struct Entry {
+  std::string_view names;
+  Form form;
+  Opt kind;
+};
+
+constexpr Entry kNvccOptions[] = {
+    {"-c --compile -ptx --ptx -cubin --cubin -fatbin --fatbin -E --preprocess", Form::kFlag,
+     Opt::kCompile},
+    {"-dc --device-c", Form::kFlag, Opt::kDeviceCompile},
+    {"-dlink --device-link", Form::kFlag, Opt::kDeviceLink},
+    {"-MD -MMD -MP --generate-dependencies-with-compile "
+     "--generate-nonsystem-dependencies-with-compile",
+     Form::kFlag, Opt::kDependencies},
+    {"-MF --dependency-output -MT --dependency-target-name", Form::kValue, Opt::kDependencies},
+    {"-lineinfo -lib -link -lto -ltoir", Form::kFlag, Opt::kOther},
+    {"-o --output-file", Form::kValue, Opt::kOutput},
+    {"-isystem --system-include", Form::kValue, Opt::kSystemInclude},
+    {"-include --pre-include", Form::kValue, Opt::kForcedInclude},
+    {"-std --std", Form::kValue, Opt::kStandard},
+    {"-optf --options-file", Form::kValue, Opt::kOptionsFile},
+    {"-ccbin --compiler-bindir", Form::kValue, Opt::kHostCompiler},
+    {"-Xcompiler --compiler-options", Form::kValue, Opt::kHostOptions},
+    {"-arch --gpu-architecture", Form::kValue, Opt::kArch},
+    {"-code --gpu-code", Form::kValue, Opt::kCode},
+    {"-gencode --generate-code", Form::kValue, Opt::kGencode},
+    {"-rdc --relocatable-device-code", Form::kValue, Opt::kRelocatable},
+    {"-t --threads", Form::kValue, Opt::kThreads},
+    {"-x --x -Xlinker --linker-options -Xptxas --ptxas-options -Xnvlink --nvlink-options -Xcudafe "
+     "-Xcicc -Xfatbin -Xarchive --archive-options -odir --output-directory -arbin "
+     "--archiver-binary -ldir --libdevice-directory -target-dir --target-directory -O --optimize "
+     "-Ofc --Ofast-compile -dopt --dopt -ftemplate-depth --ftemplate-depth "
+     "-ftemplate-backtrace-limit --ftemplate-backtrace-limit -split-compile --split-compile "
+     "-keep-dir --keep-dir -time --time -maxrregcount --maxrregcount -Werror --Werror -diag-error "
+     "--diag-error -diag-suppress --diag-suppress -diag-warn --diag-warn -cudart --cudart "
+     "-cudadevrt --cudadevrt -m --machine -ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt "
+     "-fmad --fmad -default-stream --default-stream -compress-mode --compress-mode "
+     "-static-global-template-stub --static-global-template-stub -opt-info --optimization-info",
+     Form::kValue, Opt::kOther},
+    {"-I --include-path", Form::kJoined, Opt::kInclude},
+    {"-L --library-path", Form::kJoined, Opt::kLibraryFolder},
+    {"-l --library", Form::kJoined, Opt::kLibrary},
+    {"-D --define-macro", Form::kJoined, Opt::kDefine},
+    {"-U --undefine-macro", Form::kJoined, Opt::kUndefine},
+};
+
+constexpr Entry kHostOptions[] = {
+    {"-c -S -E -fsyntax-only", Form::kFlag, Opt::kCompile},
+    {"-MD -MMD -MP", Form::kFlag, Opt::kDependencies},
+    {"-std --std", Form::kValue, Opt::kStandard},
+    {"-x -B -Xlinker -Xassembler -Xpreprocessor -Xclang -mllvm -iquote -idirafter -isysroot "
+     "-imacros -include-pch --sysroot --param -target -arch -framework -T -u -z",
+     Form::kValue, Opt::kOther},
+    {"-MF -MT -MQ", Form::kJoined, Opt::kDependencies},
+    {"-isystem", Form::kJoined, Opt::kSystemInclude},
+    {"-include", Form::kJoined, Opt::kForcedInclude},
+    {"-o", Form::kJoined, Opt::kOutput},
+    {"-I", Form::kJoined, Opt::kInclude},
+    {"-L", Form::kJoined, Opt::kLibraryFolder},
+    {"-l", Form::kJoined, Opt::kLibrary},
+    {"-D", Form::kJoined, Opt::kDefine},
+    {"-U", Form::kJoined, Opt::kUndefine},
+};
+
+std::optional<Option> read_as(const Entry& entry, std::string_view name,
+                              std::span<const std::string> words) {
+  const std::string& word = words[0];
+  if (!word.starts_with(name)) return std::nullopt;
+  if (word == name) {
+    if (entry.form == Form::kFlag || words.size() == 1) return Option{entry.kind, "", {word}};
+    return Option{entry.kind, words[1], {word, words[1]}};
+  }
+  if (entry.form == Form::kFlag) return std::nullopt;
+  if (word[name.size()] == '=') return Option{entry.kind, word.substr(name.size() + 1), {word}};
+  if (entry.form != Form::kJoined || name.starts_with("--")) return std::nullopt;
+  return Option{entry.kind, word.substr(name.size()), {word}};
+}
+
+}  // namespace
+
+Option read_option(Tool tool, std::span<const std::string> words) {
+  const std::string& word = words[0];
+  if (word.starts_with('@') && tool != Tool::kNvcc) {
+    return {Opt::kOptionsFile, word.substr(1), {word}};
+  }
+  if (!word.starts_with('-')) return {Opt::kInput, word, {word}};
+  using Table = std::span<const Entry>;
+  for (const Entry& entry : tool == Tool::kNvcc ? Table(kNvccOptions) : Table(kHostOptions)) {
+    for (const std::string_view name : split(entry.names, " ")) {
+      if (std::optional<Option> option = read_as(entry, name, words)) return *option;
+    }
+  }
+  return {Opt::kOther, "", {word}};
+}
+
+std::vector<Option> make_options(Tool tool, const std::vector<std::string>& words) {
+  std::vector<Option> options;
+  for (std::span<const std::string> rest = words; !rest.empty();) {
+    Option& option = options.emplace_back(read_option(tool, rest));
+    for (const std::string& word : option.words) {
+      option.spelling += cat(option.spelling.empty() ? "" : " ", quote_word(word));
+    }
+    rest = rest.subspan(option.words.size());
+  }
+  return options;
+}
+
+int standard_number(std::string_view name) {
+  constexpr std::pair<std::string_view, int> kOtherNames[] = {
+      {"98", 3}, {"0x", 11}, {"1y", 14}, {"1z", 17}, {"2a", 20}, {"2b", 23}, {"2c", 26}};
+  for (const auto& [other, number] : kOtherNames) {
+    if (name == other) return number;
+  }
+  return parse_integer<int>(name).value_or(0);
+}
+
+}  // namespace ukemi

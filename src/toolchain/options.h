@@ -1,0 +1,61 @@
+// The compilers' options as a table: which take a value, and which we understand.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ukemi {
+
+enum class Tool {
+  kNvcc,
+  kHost,   // gcc, clang and their like, compiling or linking.
+  kOther,  // hipcc and SYCL compilers.
+};
+
+enum class Opt {
+  kOther,
+  kInput,
+  kOutput,
+  kCompile,       // Stops before the link.
+  kDependencies,  // Asks for, or shapes, a depfile.
+  kInclude,
+  kSystemInclude,
+  kForcedInclude,
+  kLibraryFolder,
+  kLibrary,
+  kDefine,
+  kUndefine,
+  kStandard,
+  kOptionsFile,
+  // nvcc's alone:
+  kHostCompiler,
+  kHostOptions,
+  kArch,
+  kCode,
+  kGencode,
+  kRelocatable,
+  kDeviceCompile,
+  kDeviceLink,
+  kThreads,
+};
+
+struct Option {
+  Opt kind = Opt::kOther;
+  std::string value;
+  std::vector<std::string> words;  // One or two, without shell quoting.
+  std::string spelling;            // As shell text.
+  int group = 0;  // 0 on the command line, else 1 + the index of the file or variable it is from.
+};
+
+// The option at the start of `words`, with its kind, value and words.
+Option read_option(Tool tool, std::span<const std::string> words);
+
+// All the options in `words`, spelled for the shell.
+std::vector<Option> make_options(Tool tool, const std::vector<std::string>& words);
+
+// 17 for "17" and "1z", as they follow "c++" in -std. 3 for C++98.
+int standard_number(std::string_view name);
+
+}  // namespace ukemi

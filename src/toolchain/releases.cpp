@@ -1,0 +1,74 @@
+#include "toolchain/releases.h"
+
+#include <algorithm>
+
+#include "base/lists.h"
+#include "base/text.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi {
+namespace {
+
+// version, gcc, clang, C++, default architecture, architectures added, architectures removed
+constexpr CudaRelease kReleases[] = {
+    {{10, 0}, 7, 6, 14, 30, "30 32 35 37 50 52 53 60 61 62 70 72 75", ""},
+    {{10, 1}, 8, 8, 14, 30, "", ""},
+    {{10, 2}, 8, 8, 14, 30, "", ""},
+    {{11, 0}, 9, 9, 17, 52, "80", "30 32"},
+    {{11, 1}, 10, 10, 17, 52, "86", ""},
+    {{11, 2}, 10, 11, 17, 52, "", ""},
+    {{11, 4}, 11, 12, 17, 52, "87", ""},
+    {{11, 6}, 11, 13, 17, 52, "", ""},
+    {{11, 8}, 11, 14, 17, 52, "89 90", ""},
+    {{12, 0}, 12, 14, 20, 52, "90a", "35 37"},
+    {{12, 1}, 12, 15, 20, 52, "", ""},
+    {{12, 3}, 12, 16, 20, 52, "", ""},
+    {{12, 4}, 13, 17, 20, 52, "", ""},
+    {{12, 6}, 13, 18, 20, 52, "", ""},
+    {{12, 8}, 14, 19, 20, 52, "100 100a 101 101a 120 120a", ""},
+    {{12, 9}, 14, 19, 20, 52, "100f 101f 103 103a 103f 120f 121 121a 121f", ""},
+    {{13, 0}, 15, 20, 20, 75, "88 110 110a 110f", "50 52 53 60 61 62 70 72 101 101a 101f"},
+};
+
+template <typename Predicate>
+std::optional<Version> first_release(Predicate predicate) {
+  const auto* const found = std::ranges::find_if(kReleases, predicate);
+  return found == std::end(kReleases) ? std::nullopt : std::optional(found->version);
+}
+
+}  // namespace
+
+std::optional<Version> Version::parse(std::string_view text) {
+  const std::optional<Match> parts = search(text, R"((\d{1,4})\.(\d{1,4}))");
+  if (!parts) return std::nullopt;
+  return Version{std::stoi(parts->groups[0]), std::stoi(parts->groups[1])};
+}
+
+std::string Version::name() const { return cat(major, ".", minor); }
+
+const CudaRelease& release_of(Version version) {
+  const CudaRelease* row = kReleases;
+  while (row + 1 != std::end(kReleases) && row[1].version <= version) ++row;
+  return *row;
+}
+
+std::string releases_with(Arch arch) {
+  std::string text;
+  for (const CudaRelease& row : kReleases) {
+    if (has(split(row.added, " "), arch.name())) text = "CUDA " + row.version.name();
+    if (has(split(row.removed, " "), arch.name())) {
+      return cat(text, " to ", (&row - 1)->version.name());
+    }
+  }
+  return text.empty() ? text : text + " or newer";
+}
+
+std::optional<Version> first_release_for_gcc(int major) {
+  return first_release([&](const CudaRelease& row) { return row.newest_gcc >= major; });
+}
+
+std::optional<Version> first_release_for_standard(int standard) {
+  return first_release([&](const CudaRelease& row) { return row.newest_standard >= standard; });
+}
+
+}  // namespace ukemi

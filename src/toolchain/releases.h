@@ -1,0 +1,46 @@
+// What goes with each CUDA release. For advice and for toolkits that are not here: an installed
+// nvcc is asked instead.
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "toolchain/architecture.h"
+
+namespace ukemi {
+
+struct Version {
+  int major = 0;
+  int minor = 0;
+
+  // From the first "N.N" in the text.
+  static std::optional<Version> parse(std::string_view text);
+  // From CUDA's own numbering: 12090 is 12.9.
+  static Version from_cuda_number(int number) { return {number / 1000, number % 1000 / 10}; }
+  std::string name() const;
+  friend auto operator<=>(const Version&, const Version&) = default;
+};
+
+// A row holds until the next one.
+struct CudaRelease {
+  Version version;
+  int newest_gcc;
+  int newest_clang;
+  int newest_standard;
+  int default_arch;
+  std::string_view added;
+  std::string_view removed;
+};
+
+const CudaRelease& release_of(Version version);
+
+// As "CUDA 12.8 or newer" or "CUDA 11.0 to 12.9". Empty if no release in the table has it.
+std::string releases_with(Arch arch);
+
+// The first release that accepts this gcc, or this C++ standard.
+std::optional<Version> first_release_for_gcc(int major);
+std::optional<Version> first_release_for_standard(int standard);
+
+}  // namespace ukemi

@@ -1,0 +1,110 @@
+#include "toolchain/target_plan.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/lists.h"
+
+namespace ukemi {
+namespace {
+
+class Planner {
+ public:
+  explicit Planner(const PlanRequest& request) : request_(request) {}
+
+  Targets plan() {
+    for (const Target& target : request_.requested) keep(target);
+    for (const Gpu gpu : request_.gpus) {
+      if (!target_for(gpu, planned_, request_.ptx_runs)) cover(gpu);
+    }
+    std::ranges::sort(planned_);
+    return planned_;
+  }
+
+ private:
+  // Under either of the chip's numbers.
+  std::optional<Arch> buildable(Arch arch) const {
+    if (!has(request_.known, arch)) arch.number = other_number(arch.number);
+    return has(request_.known, arch) ? request_.usable(arch) : std::nullopt;
+  }
+
+  void keep(const Target& target) {
+    const std::optional<Arch> source = buildable(target.source);
+    if (source && target.source == target.code) return add(moved(target, *source));
+    if (source == target.source && has(request_.known, target.code)) return add(target);
+    if (const auto code = buildable(target.code)) return add({target.kind, *code, *code});
+    if (request_.may_lower) {
+      if (const auto plain = buildable(target.code.plain())) {
+        return add({target.kind, *plain, *plain});
+      }
+      if (!has(request_.known, target.code.plain()) && add_older(target.code.number, target))
+        return;
+    }
+    if (target.is_ptx()) add_lowest_ptx_above(target.code.number);
+  }
+
+  void cover(Gpu gpu) {
+    if (const std::optional<Arch> own = buildable({gpu})) return add(Target::sass(*own));
+    if (!has(request_.known, Arch{gpu})) add_older(gpu, Target::sass({gpu}));
+  }
+
+  // Serves a card that nvcc does not know with the newest older code that runs on it.
+  bool add_older(Gpu gpu, const Target& wanted) {
+    for (const Arch& arch : request_.known | std::views::reverse) {
+      if (arch.number > gpu || arch.suffix != '\0' || request_.usable(arch) != arch) continue;
+      const bool sass_runs = target_for(gpu, {Target::sass(arch)}, false).has_value();
+      add(sass_runs && !wanted.is_ptx() ? Target{wanted.kind, arch, arch} : Target::ptx(arch));
+      return true;
+    }
+    return false;
+  }
+
+  // PTX stands for every later card, so it moves up instead of going.
+  void add_lowest_ptx_above(int number) {
+    for (const Arch& arch : request_.known) {
+      if (arch.number <= number || arch.suffix != '\0') continue;
+      if (const std::optional<Arch> usable = request_.usable(arch)) {
+        return add(moved(Target::ptx(arch), *usable));
+      }
+    }
+  }
+
+  // PTX that has had to take an `a` runs on no later card, so machine code serves better.
+  static Target moved(const Target& target, Arch arch) {
+    if (target.is_ptx() && arch.suffix != target.code.suffix) return Target::sass(arch);
+    return {target.kind, arch, arch};
+  }
+
+  void add(const Target& target) { add_once(planned_, target); }
+
+  const PlanRequest& request_;
+  Targets planned_;
+};
+
+}  // namespace
+
+Targets plan_targets(const PlanRequest& request) { return Planner(request).plan(); }
+
+std::optional<Lowering> lowering_for(Gpu gpu, const Targets& requested, const Targets& built) {
+  const std::optional<Target> now = target_for(gpu, built, true);
+  if (!now) return std::nullopt;
+  const std::optional<Target> before = target_for(gpu, requested, true);
+  const Arch from = before ? before->source : Arch{gpu};
+  const Arch to = now->source;
+  const bool same_chip = to.number == from.number || to.number == other_number(from.number);
+  const bool lower = same_chip ? from.suffix != '\0' && to.suffix != from.suffix && to.suffix != 'a'
+                               : to.number < from.number;
+  return lower ? std::optional(Lowering{from, to}) : std::nullopt;
+}
+
+std::vector<Gpu> cards_of(const Targets& targets) {
+  const bool only_ptx = std::ranges::all_of(targets, &Target::is_ptx);
+  std::vector<Gpu> cards;
+  for (const Target& target : targets) {
+    if (only_ptx || !target.is_ptx()) add_once(cards, target.code.number);
+  }
+  std::ranges::sort(cards);
+  return cards;
+}
+
+}  // namespace ukemi

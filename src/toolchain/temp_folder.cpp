@@ -1,0 +1,84 @@
+#include "toolchain/temp_folder.h"
+
+#include <cstdlib>
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "process/system.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi {
+namespace {
+
+constexpr uint64_t kFullBytes = 64ULL << 10;
+constexpr uint64_t kRoomyBytes = 1ULL << 30;
+constexpr uint64_t kFewInodes = 16;  // nvcc makes about a dozen files for one architecture.
+constexpr uint64_t kRoomyInodes = 1024;
+
+std::string size_name(uint64_t bytes) {
+  return bytes >= 10'000'000 ? cat(bytes / 1'000'000, " MB") : cat(bytes / 1000, " kB");
+}
+
+}  // namespace
+
+std::string Folder::complaint() const {
+  switch (state) {
+    case FolderState::kRoomy:
+      return cat("ran out of space or quota (its disk shows ", size_name(free_bytes), " free now)");
+    case FolderState::kLow:
+    case FolderState::kFull:
+      return cat("is full (", size_name(free_bytes), " free)");
+    case FolderState::kNoInodes:
+      return "is out of inodes";
+    case FolderState::kMissing:
+      return "does not exist";
+    case FolderState::kReadOnly:
+      return "is read-only";
+    case FolderState::kBadName:
+      return "has a ',' or '$' in its name, which nvcc cannot handle";
+  }
+  return {};
+}
+
+Folder inspect_folder(const std::string& path) {
+  const std::optional<DiskRoom> room = disk_room(path);
+  if (!room) return {path, FolderState::kMissing};
+  Folder folder{path, FolderState::kRoomy, room->free_bytes, room->device};
+  if (!room->writable) {
+    folder.state = FolderState::kReadOnly;
+  } else if (room->free_inodes < kFewInodes) {
+    folder.state = FolderState::kNoInodes;
+  } else if (room->free_bytes < kFullBytes) {
+    folder.state = FolderState::kFull;
+  } else if (matches(path, "[,$]")) {
+    folder.state = FolderState::kBadName;
+  } else if (room->free_bytes < kRoomyBytes || room->free_inodes < kRoomyInodes) {
+    folder.state = FolderState::kLow;
+  }
+  return folder;
+}
+
+std::string temp_folder() {
+  const char* const value = std::getenv("TMPDIR");
+  return value == nullptr ? "/tmp" : value;
+}
+
+std::optional<std::string> other_temp_folder(const Folder& failing) {
+  const bool lacks_room = failing.state != FolderState::kMissing &&
+                          failing.state != FolderState::kReadOnly &&
+                          failing.state != FolderState::kBadName;
+  std::optional<Folder> best;
+  // Never /dev/shm: its pages count against a container's memory.
+  for (const std::string& path :
+       {std::string("/tmp"), std::string("/var/tmp"), files::real_path("."),
+        user_folder("XDG_CACHE_HOME", ".cache"), environment("HOME")}) {
+    const Folder folder = inspect_folder(path);
+    if (folder.is_unusable() || (lacks_room && folder.device == failing.device)) continue;
+    if (folder.state == FolderState::kRoomy) return path;
+    if (!best || folder.free_bytes > best->free_bytes) best = folder;
+  }
+  return best ? std::optional(best->path) : std::nullopt;
+}
+
+}  // namespace ukemi

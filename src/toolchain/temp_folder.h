@@ -1,0 +1,38 @@
+// The folder in which compilers keep their temporary files: what ails it, and where else to go.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace ukemi {
+
+enum class FolderState {
+  kRoomy,
+  kLow,  // A compile with torch's headers could fill it.
+  kFull,
+  kNoInodes,
+  kMissing,
+  kReadOnly,
+  kBadName,  // nvcc cannot use a path with a comma or a dollar sign.
+};
+
+struct Folder {
+  std::string path;
+  FolderState state = FolderState::kRoomy;
+  uint64_t free_bytes = 0;
+  uint64_t device = 0;
+
+  bool is_unusable() const { return state != FolderState::kRoomy && state != FolderState::kLow; }
+  std::string complaint() const;  // "is full (12 kB free)"
+};
+
+Folder inspect_folder(const std::string& path);
+
+// The value of TMPDIR, or /tmp.
+std::string temp_folder();
+
+// A folder with room, on another disk than `failing` if that one lacks room.
+std::optional<std::string> other_temp_folder(const Folder& failing);
+
+}  // namespace ukemi

@@ -1,0 +1,91 @@
+#include "toolchain/toolkit.h"
+
+#include <algorithm>
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/lists.h"
+#include "base/text.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi {
+namespace {
+
+bool holds_runtime(const std::string& folder) {
+  return files::exists(folder + "/libcudart.so") ||
+         std::ranges::any_of(files::list(folder), [](const std::string& path) {
+           return files::name(path).starts_with("libcudart.so.");
+         });
+}
+
+void add_named_cuda(const std::string& folder, std::vector<std::string>& roots) {
+  for (const std::string& path : files::list(folder)) {
+    if (files::name(path).starts_with("cuda")) roots.push_back(path);
+  }
+}
+
+}  // namespace
+
+std::string Toolkit::describe() const { return cat(root, " (CUDA ", version.name(), ")"); }
+
+std::optional<Version> header_version(const std::string& include) {
+  const std::string text = files::read(include + "/cuda_runtime_api.h").value_or("");
+  const auto number = parse_integer<int>(extract(text, R"(^#define\s+CUDART_VERSION\s+(\d+))"));
+  return number ? std::optional(Version::from_cuda_number(*number)) : std::nullopt;
+}
+
+std::optional<Toolkit> toolkit_at(const std::string& root) {
+  std::vector<std::string> bases = {root};
+  append(bases, files::list(root + "/targets"));
+  for (const std::string& base : bases) {
+    const std::optional<Version> version = header_version(base + "/include");
+    if (!version) continue;
+    Toolkit toolkit{.root = root, .include = base + "/include", .version = *version};
+    if (files::is_program(root + "/bin/nvcc")) toolkit.nvcc = root + "/bin/nvcc";
+    for (const char* name : {"/lib64", "/lib", "/lib/x86_64-linux-gnu", "/lib/aarch64-linux-gnu"}) {
+      if (toolkit.library.empty() && holds_runtime(base + name)) toolkit.library = base + name;
+    }
+    return toolkit;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> conda_environments() {
+  const std::string active = environment("CONDA_PREFIX");
+  if (active.empty()) return {};
+  const std::string above = files::parent(active);
+  const std::string base = files::name(above) == "envs" ? files::parent(above) : active;
+  std::vector<std::string> all = {active};
+  add_once(all, base);
+  for (const std::string& sibling : files::list(base + "/envs")) add_once(all, sibling);
+  return all;
+}
+
+std::vector<Toolkit> find_toolkits(const std::vector<std::string>& prefixes) {
+  std::vector<std::string> roots = folder_list("CUDA_HOME");
+  append(roots, folder_list("CUDA_PATH"));
+  for (const std::string& prefix : prefixes) {
+    roots.push_back(prefix);
+    append(roots, files::list(prefix));
+  }
+  for (const std::string& folder : folder_list("PATH")) {
+    if (!files::is_program(folder + "/nvcc")) continue;
+    roots.push_back(files::parent(files::parent(files::real_path(folder + "/nvcc"))));
+  }
+  append(roots, conda_environments());
+  add_named_cuda("/usr/local", roots);
+  add_named_cuda("/opt", roots);
+
+  std::vector<Toolkit> toolkits;
+  std::vector<std::string> seen;
+  for (const std::string& root : roots) {
+    std::string real = files::real_path(root);
+    if (has(seen, real)) continue;
+    if (auto toolkit = toolkit_at(root.starts_with('/') ? root : real))
+      toolkits.push_back(*toolkit);
+    seen.push_back(std::move(real));
+  }
+  return toolkits;
+}
+
+}  // namespace ukemi

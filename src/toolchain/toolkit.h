@@ -1,0 +1,33 @@
+// CUDA toolkits on disk, in NVIDIA's, conda's, pip's and Debian's layouts. Reads files only.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "toolchain/releases.h"
+
+namespace ukemi {
+
+struct Toolkit {
+  std::string root;
+  std::string nvcc;     // Empty if it has none.
+  std::string include;  // Holds cuda_runtime_api.h.
+  std::string library;  // Holds libcudart; empty if nothing does.
+  Version version;      // Of the headers.
+
+  std::string describe() const;  // "/usr/local/cuda (CUDA 12.9)"
+};
+
+std::optional<Toolkit> toolkit_at(const std::string& root);
+
+// The version of the CUDA runtime's headers in this folder.
+std::optional<Version> header_version(const std::string& include);
+
+// Each once, the user's own choices first. `prefixes` are toolkits, or folders of toolkits.
+std::vector<Toolkit> find_toolkits(const std::vector<std::string>& prefixes);
+
+// The active conda environment, its siblings and its base.
+std::vector<std::string> conda_environments();
+
+}  // namespace ukemi

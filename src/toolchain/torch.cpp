@@ -1,0 +1,32 @@
+#include "toolchain/torch.h"
+
+#include "base/files.h"
+#include "base/lists.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi {
+
+std::string Torch::nvidia_packages() const { return files::parent(package) + "/nvidia"; }
+
+std::optional<Torch> torch_at(const std::string& package) {
+  const Result<std::string> text = files::read(package + "/version.py");
+  if (!text) return std::nullopt;
+  return Torch{.package = package,
+               .version = extract(*text, R"(^__version__\s*=\s*['"]([^'"]+))"),
+               .cuda = Version::parse(extract(*text, R"(^cuda\b[^=\n]*=\s*['"]([\d.]+))")),
+               .python = Version::parse(extract(package, R"(/python(\d+\.\d+))")),
+               .prefix = extract(package, R"(\A(.*)/lib(?:64)?/python[^/]*/)")};
+}
+
+std::optional<Torch> torch_of(const CompilerCall& call) {
+  std::vector<std::string> folders = call.include_folders();
+  append(folders, call.values(Opt::kLibraryFolder));
+  for (const std::string& folder : folders) {
+    const std::string package = extract(folder, R"(\A((?:.*/)?torch)/(?:include|lib)/?\z)");
+    if (package.empty()) continue;
+    if (std::optional<Torch> torch = torch_at(call.locate(package))) return torch;
+  }
+  return std::nullopt;
+}
+
+}  // namespace ukemi
