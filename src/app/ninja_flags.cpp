@@ -18,7 +18,7 @@ using Exit = std::optional<int>;
 
 Error fatal(std::string message) { return {.message = std::move(message), .fatal = true}; }
 
-Exit print_usage() {
+Exit print_usage(const NinjaFlags& flags) {
   write_stderr(cat(R"(usage: ninja [options] [targets...]
 
 if targets are unspecified, builds the 'default' target (see manual).
@@ -33,7 +33,7 @@ options:
   -f FILE  specify input build file [default=build.ninja]
 
   -j N     run N jobs in parallel (0 means infinity) [default=)",
-                   default_parallelism(), R"( on this system]
+                   flags.jobs.value_or(default_parallelism()), R"( on this system]
   -k N     keep going until N jobs fail (0 means infinity) [default=1]
   -l N     do not start new jobs if the load average is greater than N
   -n       dry run (don't run commands but act like they succeeded)
@@ -101,6 +101,7 @@ Result<Exit> choose_tool(NinjaFlags& flags, const std::string& name) {
   if (name == "list") {
     write_stdout("ninja subtools:\n");
     for (const Tool& tool : all_tools()) {
+      if (tool.summary.empty()) continue;
       const std::string indent(11 - std::min<size_t>(11, tool.name.size()), ' ');
       write_stdout(cat(indent, tool.name, "  ", tool.summary, '\n'));
     }
@@ -161,7 +162,7 @@ Result<Exit> apply_long(NinjaFlags& flags, const Option& option) {
 Result<Exit> apply(NinjaFlags& flags, const Option& option) {
   switch (option.letter) {
     case 'h':
-      return print_usage();
+      return print_usage(flags);
     case 'd':
       return set_debug_mode(flags, option.value);
     case 'w':
@@ -220,7 +221,7 @@ Result<std::variant<NinjaFlags, int>> read_ninja_flags(std::span<const std::stri
     const Result<std::optional<Option>> option = reader.next();
     if (!option) {
       write_stderr(option.error().message + '\n');
-      return Reading(*print_usage());
+      return Reading(*print_usage(flags));
     }
     if (!*option) {
       flags.words = reader.operands();

@@ -160,21 +160,23 @@ bool Plan::inputs_are_clean(EdgeId edge) {
 }
 
 void Plan::note_unchanged(NodeId node) {
-  std::vector<NodeId> unchanged = {node};
-  while (!unchanged.empty()) {
-    const NodeId input = unchanged.back();
-    unchanged.pop_back();
-    scan_.file(input).dirty = false;
-    for (const EdgeId id : waiters_of(input)) {
-      const Edge& edge = graph_.edge(id);
-      if (entries_[id].stage != Stage::kWanted || scan_.state(id).discovered_missing ||
-          !inputs_are_clean(id) || scan_.outputs_are_stale(edge)) {
-        continue;
-      }
-      unwant(id);
-      unchanged.insert(unchanged.end(), edge.outputs.rbegin(), edge.outputs.rend());
+  steps_.push_back({.node = node});
+  while (!steps_.empty()) {
+    const Step step = steps_.back();
+    steps_.pop_back();
+    if (step.node != NodeId::kNone) {
+      scan_.file(step.node).dirty = false;
+      push_edges(waiters_of(step.node));
+    } else if (has_become_clean(step.edge)) {
+      unwant(step.edge);
+      push_outputs(step.edge);
     }
   }
+}
+
+bool Plan::has_become_clean(EdgeId edge) {
+  return entries_[edge].stage == Stage::kWanted && !scan_.state(edge).discovered_missing &&
+         inputs_are_clean(edge) && !scan_.outputs_are_stale(graph_.edge(edge));
 }
 
 void Plan::note_failure(EdgeId edge) {
@@ -189,12 +191,12 @@ Result<> Plan::note_success(EdgeId edge) {
   while (!steps_.empty()) {
     const Step step = steps_.back();
     steps_.pop_back();
-    if (step.candidate != EdgeId::kNone) {
-      consider(step.candidate);
-    } else if (graph_.node(step.finished_node).dyndep_pending) {
-      UKEMI_TRY(load_dyndep(step.finished_node));
+    if (step.edge != EdgeId::kNone) {
+      consider(step.edge);
+    } else if (graph_.node(step.node).dyndep_pending) {
+      UKEMI_TRY(load_dyndep(step.node));
     } else {
-      consider_later(waiters_of(step.finished_node));
+      push_edges(waiters_of(step.node));
     }
   }
   return {};
@@ -203,12 +205,16 @@ Result<> Plan::note_success(EdgeId edge) {
 void Plan::retire(EdgeId edge) {
   entries_[edge].stage = Stage::kAbsent;
   scan_.state(edge).ready = true;
-  const std::span<const NodeId> outputs = graph_.edge(edge).outputs;
-  for (size_t i = outputs.size(); i-- > 0;) steps_.push_back({.finished_node = outputs[i]});
+  push_outputs(edge);
 }
 
-void Plan::consider_later(const std::vector<EdgeId>& edges) {
-  for (size_t i = edges.size(); i-- > 0;) steps_.push_back({.candidate = edges[i]});
+void Plan::push_outputs(EdgeId edge) {
+  const std::span<const NodeId> outputs = graph_.edge(edge).outputs;
+  for (size_t i = outputs.size(); i-- > 0;) steps_.push_back({.node = outputs[i]});
+}
+
+void Plan::push_edges(const std::vector<EdgeId>& edges) {
+  for (size_t i = edges.size(); i-- > 0;) steps_.push_back({.edge = edges[i]});
 }
 
 void Plan::consider(EdgeId edge) {

@@ -54,10 +54,10 @@ class Plan {
     EdgeId edge;
     bool discovered;
   };
-  // Something still to be done as a success spreads: one of the two is set.
+  // What news, spreading depth first, has yet to reach: one of the two is set.
   struct Step {
-    NodeId finished_node = NodeId::kNone;
-    EdgeId candidate = EdgeId::kNone;
+    NodeId node = NodeId::kNone;
+    EdgeId edge = EdgeId::kNone;
   };
 
   Result<> add_tree(NodeId root, NodeId needed_by, std::vector<EdgeId>* touched = nullptr);
@@ -71,9 +71,12 @@ class Plan {
 
   bool inputs_are_ready(EdgeId edge);
   bool inputs_are_clean(EdgeId edge);
+  bool has_become_clean(EdgeId edge);
   void retire(EdgeId edge);
   void consider(EdgeId edge);
-  void consider_later(const std::vector<EdgeId>& edges);
+  // These two push in reverse, so that the steps are taken in order.
+  void push_outputs(EdgeId edge);
+  void push_edges(const std::vector<EdgeId>& edges);
 
   Result<> load_dyndep(NodeId file);
   Result<> rejudge_dependents(NodeId file);

@@ -26,7 +26,7 @@ Result<> Plan::load_dyndep(NodeId file) {
   if (context_.options.order_by_duration && !added.empty()) weigh(added);
   candidates.insert(candidates.end(), added.begin(), added.end());
   std::ranges::sort(candidates);
-  consider_later(candidates);
+  push_edges(candidates);
   return {};
 }
 

@@ -32,8 +32,6 @@ uv_loop_s* EventLoop::handle() { return &state_->loop; }
 
 void EventLoop::wait() { uv_run(handle(), UV_RUN_ONCE); }
 
-void EventLoop::poll() { uv_run(handle(), UV_RUN_NOWAIT); }
-
 void EventLoop::offload(std::function<void()> work, std::function<void()> then) {
   struct Request {
     uv_work_t request;

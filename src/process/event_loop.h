@@ -17,8 +17,6 @@ class EventLoop {
 
   // Blocks until something has happened, and runs its callbacks.
   void wait();
-  // Runs the callbacks that are due, without blocking.
-  void poll();
 
   // Runs `work` on another thread, and afterwards `then` on this one. The first call starts the
   // threads.

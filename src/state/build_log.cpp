@@ -68,7 +68,7 @@ std::string BuildLog::parse(std::string_view text) {
     text.remove_prefix(end + 1);
   }
   // What is appended to a torn line would be lost with it.
-  if (!text.empty()) damaged_ = true;
+  torn_ = !text.empty();
   return {};
 }
 
@@ -77,10 +77,7 @@ void BuildLog::parse_line(std::string_view line) {
   const bool timed = take_column(line, entry.start_ms) && take_column(line, entry.end_ms) &&
                      take_column(line, entry.time);
   const size_t tab = line.find('\t');
-  if (!timed || tab == 0 || tab == std::string_view::npos) {
-    damaged_ = true;
-    return;
-  }
+  if (!timed || tab == 0 || tab == std::string_view::npos) return;
   std::string_view hash = line.substr(tab + 1);
   take_number(hash, entry.command_hash, 16);  // An unreadable hash matches no command.
   remember(graph_.intern(line.substr(0, tab), Origin::kBuildLog), entry);
@@ -137,7 +134,7 @@ Result<> BuildLog::close() {
 }
 
 bool BuildLog::needs_rewrite() const {
-  return damaged_ || (line_count_ > 100 && line_count_ > 3 * entries_.size());
+  return torn_ || (line_count_ > 100 && line_count_ > 3 * entries_.size());
 }
 
 Result<> BuildLog::rewrite(const std::function<bool(NodeId)>& keep) {
@@ -151,7 +148,7 @@ Result<> BuildLog::rewrite(const std::function<bool(NodeId)>& keep) {
     format(text, outputs[i], entries[i]);
   }
   line_count_ = entries_.size();
-  damaged_ = false;
+  torn_ = false;
   return file_.replace(text);
 }
 

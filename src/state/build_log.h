@@ -65,7 +65,7 @@ class BuildLog {
   LogFile file_;
   int version_ = 7;
   bool found_ = false;
-  bool damaged_ = false;
+  bool torn_ = false;
   size_t line_count_ = 0;
   std::vector<NodeId> outputs_;
   std::vector<LogEntry> entries_;      // Beside outputs_.

@@ -10,7 +10,7 @@ namespace ukemi {
 
 std::span<const Tool> all_tools() {
   using enum Tool::Needs;
-  static constexpr std::array<Tool, 16> kTools = {{
+  static constexpr std::array<Tool, 17> kTools = {{
       {"browse", "browse dependency graph in a web browser", kManifest, run_browse},
       {"clean", "clean built files", kManifest, run_clean},
       {"commands", "list all commands required to rebuild given targets", kManifest, run_commands},
@@ -30,6 +30,7 @@ std::span<const Tool> all_tools() {
       {"rules", "list all rules", kManifest, run_rules},
       {"cleandead", "clean built files that are no longer produced by the manifest", kLogs,
        run_cleandead},
+      {"urtle", "", kNothing, run_urtle},
   }};
   return kTools;
 }

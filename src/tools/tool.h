@@ -26,7 +26,7 @@ struct Tool {
   enum class Needs { kNothing, kManifest, kLogs };
 
   std::string_view name;
-  std::string_view summary;
+  std::string_view summary;  // Empty for a tool that is not listed.
   Needs needs;
   // Returns the exit code. An error is printed by the caller, and gives 1.
   Result<int> (*run)(const ToolCall& call);
@@ -66,5 +66,6 @@ Result<int> run_recompact(const ToolCall& call);
 Result<int> run_restat(const ToolCall& call);
 Result<int> run_rules(const ToolCall& call);
 Result<int> run_targets(const ToolCall& call);
+Result<int> run_urtle(const ToolCall& call);
 
 }  // namespace ukemi
