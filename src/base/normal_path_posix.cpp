@@ -1,10 +1,21 @@
 #include "base/normal_path.h"
 
 #include <algorithm>
-#include <cstring>
+
+#include "base/load_bytes.h"
+#include "base/text.h"
 
 namespace ukemi {
 namespace {
+
+// Whether "/." or "//" starts at any of eight bytes. The two differ in one bit only.
+bool has_suspect_pair(const char* at) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  constexpr uint64_t kSlashes = kOnes * '/';
+  const uint64_t zero_where_found =
+      (load_bytes<8>(at) ^ kSlashes) | ((load_bytes<8>(at + 1) | kOnes) ^ kSlashes);
+  return ((zero_where_found - kOnes) & ~zero_where_found & (kOnes << 7)) != 0;
+}
 
 // False for every path that needs work, and for a few that do not. Leading ".." are normal.
 bool is_surely_normal(std::string_view path) {
@@ -13,12 +24,12 @@ bool is_surely_normal(std::string_view path) {
     if (path.starts_with('/')) return false;
   }
   if (path.empty() || path.front() == '.' || path.back() == '/') return false;
-  // '.' and '/' differ in the lowest bit only, so one test finds both "/." and "//".
-  bool suspect = false;
-  for (size_t i = 1; i < path.size(); ++i) {
-    suspect |= (path[i - 1] == '/') & ((path[i] | 1) == '/');
+  constexpr size_t kStep = sizeof(uint64_t);
+  if (path.size() <= kStep) return !contains(path, "/.") && !contains(path, "//");
+  for (size_t at = 0; at + kStep + 1 < path.size(); at += kStep) {
+    if (has_suspect_pair(path.data() + at)) return false;
   }
-  return !suspect;
+  return !has_suspect_pair(path.data() + path.size() - kStep - 1);
 }
 
 }  // namespace

@@ -1,14 +1,20 @@
 #include "base/quote.h"
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 
 namespace ukemi {
 namespace {
 
-bool is_plain(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '-' && c <= '9') || c == '_' ||
-         c == '+';
-}
+constexpr std::array<bool, 256> kPlain = [] {
+  std::array<bool, 256> table{};
+  for (int c = 'a'; c <= 'z'; ++c) table[c] = table[c - 'a' + 'A'] = true;
+  for (const char c : std::string_view("0123456789_+-./")) table[static_cast<uint8_t>(c)] = true;
+  return table;
+}();
+
+bool is_plain(char c) { return kPlain[static_cast<uint8_t>(c)]; }
 
 void append_in_quotes(std::string& command, std::string_view text) {
   command += '\'';

@@ -35,6 +35,7 @@ Result<bool> Builder::plan(std::vector<NodeId> targets) {
 
 Result<> Builder::make_plan() {
   plan_.emplace(context());
+  scan_->look_ahead(targets_);
   for (const NodeId target : targets_) UKEMI_TRY(plan_->add_target(target));
   return {};
 }

@@ -84,30 +84,28 @@ Result<> DiscoveredInputs::select(std::span<const DepId> inputs) {
     newest_input = DepId::kNone;
   };
   for (const DepId input : inputs) {
-    FileTime time = times[index_of(input)];
-    if (time == kNoSourceTime) [[unlikely]] {
-      const Result<FileTime> learnt = source_time(input);
-      UKEMI_TRY(learnt);
-      time = *learnt;
-      if (time == kNoSourceTime) {
-        take_newest();  // Keeps the order, which settles ties.
-        selected_.push_back(log.node(input));
-        continue;
-      }
+    if (times[index_of(input)] <= newest) [[likely]] {
+      continue;
     }
-    newest_input = time > newest ? input : newest_input;
-    newest = std::max(time, newest);
+    if (times[index_of(input)] == kNoSourceTime) UKEMI_TRY(learn_source(input));
+    if (times[index_of(input)] == kNoSourceTime) {
+      take_newest();  // Keeps the order, which settles ties.
+      selected_.push_back(log.node(input));
+    } else if (times[index_of(input)] > newest) {
+      newest = times[index_of(input)];
+      newest_input = input;
+    }
   }
   take_newest();
   return {};
 }
 
-Result<FileTime> DiscoveredInputs::source_time(DepId input) {
+Result<> DiscoveredInputs::learn_source(DepId input) {
   const NodeId node = workspace_.deps_log().node(input);
-  if (workspace_.graph.producer(node) != EdgeId::kNone) return kNoSourceTime;
+  if (workspace_.graph.producer(node) != EdgeId::kNone) return {};
   UKEMI_TRY(files_.learn(node));
   if (files_[node].exists) source_times_[index_of(input)] = files_[node].time;
-  return source_times_[index_of(input)];
+  return {};
 }
 
 Result<InputList> DiscoveredInputs::read_depfile(const Edge& edge, const std::string& path) {

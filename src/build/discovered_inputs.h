@@ -27,7 +27,7 @@ class DiscoveredInputs {
  private:
   std::optional<DepsRecord> current_record(const Edge& edge);
   Result<> select(std::span<const DepId> inputs);
-  Result<FileTime> source_time(DepId input);
+  Result<> learn_source(DepId input);
   Result<std::optional<std::vector<NodeId>>> read_depfile(const Edge& edge,
                                                           const std::string& path);
   Result<bool> names_edge(const Edge& edge, const std::string& path,

@@ -1,6 +1,8 @@
 // What one scan has learnt of each file. A file is looked at once, however many edges name it.
 #pragma once
 
+#include <span>
+
 #include "build/workspace.h"
 
 namespace ukemi {
@@ -22,7 +24,11 @@ class FileStates {
   // Asks the disk, the first time. A source file is dirty if it is missing.
   Result<> learn(NodeId node) { return (*this)[node].known ? Result<>() : ask_disk(node); }
 
+  // Learns many distinct files in one go, on several threads. Errors are left for learn() to meet.
+  void learn_ahead(std::span<const NodeId> nodes);
+
  private:
+  void note(NodeId node, FileTime time);
   Result<> ask_disk(NodeId node);
 
   Workspace& workspace_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "build/dyndep_file.h"
+#include "graph/walk.h"
 
 namespace ukemi {
 
@@ -16,6 +17,33 @@ Scan::Scan(Workspace& workspace, bool explain)
       files_(workspace),
       discovered_(workspace, files_, explanations_),
       edges_(workspace.graph.edge_count()) {}
+
+void Scan::look_ahead(std::span<const NodeId> targets) {
+  constexpr size_t kLargeGraph = 2000;  // Nodes.
+  if (graph_.node_count() < kLargeGraph) return;
+  IdVector<NodeId, uint8_t> needed(graph_.node_count());
+  IdSet<EdgeId> seen;
+  size_t edge_count = 0;
+  for (const NodeId target : targets) {
+    walk_edges(graph_, target, seen, [&](EdgeId id) {
+      for (const NodeId output : graph_.edge(id).outputs) needed[output] = 1;
+      for (const NodeId input : graph_.edge(id).inputs) needed[input] = 1;
+      ++edge_count;
+    });
+  }
+  // Most edges need most headers. With dyndep, though, a file may first matter in mid-build.
+  if (4 * edge_count >= 3 * graph_.edge_count() && !graph_.uses_dyndep()) {
+    const DepsLog& log = workspace_.deps_log();
+    for (const DepId id : log.ids()) {
+      if (graph_.producer(log.node(id)) == EdgeId::kNone) needed[log.node(id)] = 1;
+    }
+  }
+  std::vector<NodeId> nodes;
+  for (const NodeId node : graph_.nodes()) {
+    if (needed[node] != 0) nodes.push_back(node);
+  }
+  if (nodes.size() >= kLargeGraph) files_.learn_ahead(nodes);
+}
 
 // A validation may depend on the edge that asks for it, so each is judged as a tree of its own.
 Result<std::vector<NodeId>> Scan::judge(NodeId target) {

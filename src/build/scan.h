@@ -27,6 +27,9 @@ class Scan {
   // This output is dirty whatever the disk says.
   void force(NodeId output) { forced_.insert(output); }
 
+  // On a large graph, looks at the files that the targets need in one go, which is faster.
+  void look_ahead(std::span<const NodeId> targets);
+
   // Judges the node and all that it needs. Returns the validations met, which are judged too.
   Result<std::vector<NodeId>> judge(NodeId target);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/os_file.h"
+#include "base/text.h"
 
 namespace ukemi {
 namespace {
@@ -82,15 +83,16 @@ void StatementWindow::enlarge() {
   buffer_ = std::move(larger);
 }
 
-// A statement surely starts at a letter in the first column, unless the line before may go on.
+// A statement surely starts at a letter in the first column, unless the line before may go on: by
+// a '$', or by a comment, which takes its newline with it.
 size_t StatementWindow::last_statement_start() const {
   std::string_view text(buffer_.get(), filled_ - 1);
   for (size_t newline = 0; (newline = text.rfind('\n')) != std::string_view::npos;) {
     text = text.substr(0, newline);
     const char lowered = static_cast<char>(buffer_[newline + 1] | ' ');
-    if (lowered >= 'a' && lowered <= 'z' && !text.ends_with('$') && !text.ends_with("$\r")) {
-      return newline + 1;
-    }
+    if (lowered < 'a' || lowered > 'z') continue;
+    const std::string_view line = text.substr(text.rfind('\n') + 1);
+    if (!line.ends_with('$') && !line.ends_with("$\r") && !contains(line, "#")) return newline + 1;
   }
   return 0;
 }
