@@ -43,7 +43,8 @@ class BuildRun {
     if (reached_targets_ && flags_.stats) print_stats();
     if (extras_.policy != nullptr && loaded_) {
       loop_.finish_offloaded_work();
-      write_stdout(extras_.policy->finish(exit_code));
+      write_stdout(
+          extras_.policy->finish(exit_code, result ? stop_reason_ : result.error().message));
     }
     return exit_code;
   }
@@ -114,6 +115,7 @@ class BuildRun {
     }
     const BuildEnd end = builder.run({jobs ? *jobs : default_parallelism(), jobserver.get()});
     if (end.reason.fatal) return end.reason;
+    stop_reason_ = end.reason.message;
     if (end.exit_code != 0) print_info(cat("build stopped: ", end.reason.message, '.'));
     return end.exit_code;
   }
@@ -156,6 +158,7 @@ class BuildRun {
   RealDisk disk_;
   Stats stats_;
   std::unique_ptr<Loaded> loaded_;
+  std::string stop_reason_;
   bool reached_targets_ = false;
 };
 

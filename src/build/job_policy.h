@@ -19,7 +19,8 @@ struct Job {
   uint32_t id = 0;  // Distinct among the edges of one loaded manifest.
   std::string rule;
   std::string command;
-  uint64_t command_hash = 0;  // Of the command and its response file; the same in every log version.
+  uint64_t command_hash =
+      0;  // Of the command and its response file; the same in every log version.
   std::vector<std::string> outputs;
   std::vector<std::string> inputs;  // The explicit ones.
   std::string depfile;
@@ -32,7 +33,7 @@ class JobCatalog {
  public:
   virtual ~JobCatalog() = default;
 
-  virtual std::string state_directory() const = 0;  // $builddir, or ".".
+  virtual std::string state_directory() const = 0;                // $builddir, or ".".
   virtual bool has_rule(std::string_view name) const = 0;         // At the top level.
   virtual std::string variable(std::string_view name) const = 0;  // At the top level.
   virtual std::optional<Job> producer(std::string_view output) const = 0;
@@ -91,8 +92,8 @@ class JobPolicy {
   // The build was interrupted: make offloaded work end soon. The core waits for it.
   virtual void interrupt() = 0;
 
-  // The build is over. Returns the lines with which its output ends.
-  virtual std::string finish(int exit_code) = 0;
+  // The build is over; `error` is why, if it failed. Returns the lines with which its output ends.
+  virtual std::string finish(int exit_code, std::string_view error) = 0;
 };
 
 }  // namespace ukemi

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/files.h"
+#include "base/lists.h"
 #include "base/quote.h"
 #include "base/text.h"
 #include "toolchain/pattern.h"
@@ -15,8 +16,10 @@ std::optional<HostCompiler> working_compiler(
     const Site& site, const std::string& nvcc,
     const std::function<bool(const HostCompiler&)>& suits) {
   for (const HostCompiler& compiler : find_compilers(*site.host, site.torch)) {
-    if (suits(compiler) && python_can_load(compiler, site.torch) &&
-        nvcc_works(*site.host, nvcc, compiler.path)) {
+    // torch needs gcc 9, and only an extension is loaded into Python.
+    if (site.torch && compiler.library < 9) continue;
+    if (site.extension && !python_can_load(compiler, site.torch)) continue;
+    if (suits(compiler) && (nvcc.empty() || nvcc_works(*site.host, nvcc, compiler.path))) {
       return compiler;
     }
   }
@@ -36,7 +39,13 @@ bool later_link_finds_runtime(const std::string& root, const Toolkit& chosen) {
 std::optional<int> cuda_major(const Site& site) {
   if (site.torch && site.torch->cuda) return site.torch->cuda->major;
   const Nvcc* const nvcc = site.host->nvcc(site.nvcc);
-  return nvcc == nullptr ? std::nullopt : std::optional(nvcc->version.major);
+  if (nvcc != nullptr) return nvcc->version.major;
+  if (const auto named = Version::parse(extract(site.nvcc, R"(cuda-?(\d+\.\d+))")))
+    return named->major;
+  std::vector<int> majors;
+  for (const Toolkit& toolkit : site.host->toolkits(site.torch))
+    add_once(majors, toolkit.version.major);
+  return majors.size() == 1 ? std::optional(majors.front()) : std::nullopt;
 }
 
 std::string cuda_name(const Failure& failure) {
@@ -55,6 +64,19 @@ std::vector<Toolkit> suitable_toolkits(const Site& site) {
                                           : (site.torch ? site.torch->cuda : std::nullopt);
   std::ranges::stable_partition(toolkits, [&](const Toolkit& kit) { return kit.version == best; });
   return toolkits;
+}
+
+std::vector<std::string> pip_cuda_packages(const Site& site) {
+  if (!site.torch || !site.torch->cuda) return {};
+  // From CUDA 13 on they share one folder, named for the major. Before, each had its own.
+  const int major = site.torch->cuda->major;
+  std::vector<std::string> packages = files::list(site.torch->nvidia_packages());
+  std::erase_if(packages, [&](const std::string& package) {
+    const std::string name = files::name(package);
+    if (matches(name, R"(\Acu\d+\z)")) return name != cat("cu", major);
+    return major >= 13 && !matches(name, R"(\A(cudnn|nccl|cusparselt|nvshmem)\z)");
+  });
+  return packages;
 }
 
 std::string spelled_root(const Site& site) {
@@ -104,6 +126,26 @@ bool offer_host_compiler(const Failure& failure,
                               Reach::kBuild,
                               {SetHostCompiler{compiler->path}},
                               cat("gave nvcc ", compiler->describe(), " as its host compiler")});
+  return true;
+}
+
+bool offer_compiler(const Failure& failure, const std::function<bool(const HostCompiler&)>& suits,
+                    Finding& finding) {
+  if (!failure.is_live()) return false;
+  const Site& site = *failure.site;
+  const std::string nvcc = site.host->nvcc(site.nvcc) != nullptr ? site.nvcc : "";
+  std::optional<HostCompiler> compiler = working_compiler(site, nvcc, suits);
+  const bool serves_nvcc = compiler.has_value();
+  if (!compiler && !failure.is_nvcc()) compiler = working_compiler(site, "", suits);
+  if (!compiler) return false;
+  const std::string path = quote_word(compiler->path);
+  finding.fix = cat("export CXX=", path, serves_nvcc && !nvcc.empty() ? " CC=" + path : "");
+  Remedy remedy{MendClass::kToolchain,
+                Reach::kBuild,
+                {ReplaceCompiler{site.cxx, compiler->path}},
+                cat("built with ", compiler->describe(), " instead")};
+  if (serves_nvcc) remedy.edits.emplace_back(SetHostCompiler{compiler->path});
+  finding.remedies.push_back(std::move(remedy));
   return true;
 }
 

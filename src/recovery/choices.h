@@ -11,7 +11,7 @@
 
 namespace ukemi {
 
-// torch's CUDA major, else that of the build's nvcc. Nothing if neither is known.
+// torch's CUDA major, else that of the build's nvcc, else the only one on this machine.
 std::optional<int> cuda_major(const Site& site);
 
 // "CUDA 12", or "CUDA" if the major is not known or the failure is from a saved log.
@@ -19,6 +19,9 @@ std::string cuda_name(const Failure& failure);
 
 // The toolkits of cuda_major(), the one that suits the build best first.
 std::vector<Toolkit> suitable_toolkits(const Site& site);
+
+// The folders of NVIDIA's pip packages beside torch that are of cuda_major().
+std::vector<std::string> pip_cuda_packages(const Site& site);
 
 // CUDA_HOME as the build's commands spell it.
 std::string spelled_root(const Site& site);
@@ -32,5 +35,9 @@ bool offer_toolkit(const Failure& failure, const std::function<bool(const Nvcc&)
 // The same for nvcc's host compiler.
 bool offer_host_compiler(const Failure& failure,
                          const std::function<bool(const HostCompiler&)>& suits, Finding& finding);
+
+// The same for the compiler of the C++ edges, which then serves nvcc too.
+bool offer_compiler(const Failure& failure, const std::function<bool(const HostCompiler&)>& suits,
+                    Finding& finding);
 
 }  // namespace ukemi

@@ -106,6 +106,7 @@ struct Applier {
   }
 
   void operator()(const AddIncludeFolder& edit) const {
+    if (edit.host_only && call.tool() == Tool::kNvcc) return;
     if (compiles_cxx(call) && !has(call.include_folders(), edit.folder)) {
       call.append({"-isystem", edit.folder});
     }
@@ -130,12 +131,13 @@ struct Applier {
   }
 
   void operator()(const ProvideHeaders& edit) const {
-    if (!compiles_cxx(call) || (!edit.shadowed.empty() && call.tool() != Tool::kNvcc)) return;
+    if (!compiles_cxx(call) || (edit.nvcc_only && call.tool() != Tool::kNvcc)) return;
     // Named by its content, so that a header is written once and never makes an object stale.
     std::string content;
     for (const auto& [name, text] : edit.headers) content += name + text;
     std::string folder = cat(edited.helper_folder, "/", std::hash<std::string>()(content));
     if (call.locate(folder) != folder) folder = files::real_path(folder);
+    if (edited.helpers.contains(cat(folder, "/", edit.headers.begin()->first))) return;
     for (const auto& [name, text] : edit.headers) edited.helpers[cat(folder, "/", name)] = text;
     if (!edit.shadowed.empty()) {
       call.splice(0, 0, {"-I" + folder});

@@ -60,6 +60,7 @@ struct RaiseStandard {
 struct AddIncludeFolder {
   static constexpr const char* kName = "add-include-folder";
   std::string folder;
+  bool host_only = false;  // nvcc finds its toolkit's headers by itself.
 };
 
 // With a run path, unless it is a folder of stubs.
@@ -88,7 +89,8 @@ struct ProvideHeaders {
   static constexpr const char* kName = "provide-headers";
   std::map<std::string, std::string> headers;  // Name and content.
   std::string forced;                          // One of them to include first, or empty.
-  std::vector<std::string> shadowed;  // Real headers that they stand before. For nvcc calls only.
+  std::vector<std::string> shadowed;           // Real headers that they stand before.
+  bool nvcc_only = false;
 };
 
 // The same command again, after rebuilding `damaged_input` if there is one.

@@ -226,6 +226,7 @@ void RecoveryEngine::examine_next() {
 Site RecoveryEngine::site_of(const Course& course) {
   Site site{.host = &host_,
             .extension = extension_,
+            .may_mend_source = mode_ >= mode_needed(MendClass::kSource, extension_),
             .has_link = !extension_ || catalog_->has_rule("link"),
             .output = course.job.outputs.front(),
             .temp_folder = temp_folder(),
@@ -242,15 +243,14 @@ Site RecoveryEngine::site_of(const Course& course) {
     if (mend != nullptr && !site.coverage) site.coverage = mend->remedy.coverage;
   }
   site.torch = torch_of(edited.call);
-  if (edited.call.tool() == Tool::kNvcc) site.nvcc = edited.call.compiler();
+  (edited.call.tool() == Tool::kNvcc ? site.nvcc : site.cxx) = edited.call.compiler();
   for (const Job& sibling : extension_ ? catalog_->jobs() : std::vector<Job>()) {
-    if (site.torch && !site.nvcc.empty()) break;
+    if (site.torch && !site.nvcc.empty() && !site.cxx.empty()) break;
     const Result<CompilerCall> call = CompilerCall::parse(sibling.command);
     if (!call) continue;
     if (!site.torch) site.torch = torch_of(*call);
-    if (site.nvcc.empty() && call->tool() == Tool::kNvcc) {
-      site.nvcc = ledger_->plan(sibling, *call).edited.call.compiler();
-    }
+    std::string& compiler = call->tool() == Tool::kNvcc ? site.nvcc : site.cxx;
+    if (compiler.empty()) compiler = ledger_->plan(sibling, *call).edited.call.compiler();
   }
   return site;
 }
@@ -258,8 +258,10 @@ Site RecoveryEngine::site_of(const Course& course) {
 Verdict RecoveryEngine::adopt(Course& course, Mend mend) {
   mend.output = course.job.outputs.front();
   mend.command_hash = course.job.command_hash;
-  const auto* const again = std::get_if<RunAgain>(&mend.remedy.edits.front());
-  if (again != nullptr && !again->damaged_input.empty()) damaged_.push_back(again->damaged_input);
+  for (const Edit& edit : mend.remedy.edits) {
+    const auto* const again = std::get_if<RunAgain>(&edit);
+    if (again != nullptr && !again->damaged_input.empty()) damaged_.push_back(again->damaged_input);
+  }
   const bool binds = mend.remedy.reach == Reach::kBuild;
   Step step{.rule = mend.rule, .is_guess = mend.remedy.mend_class >= MendClass::kSource};
   step.mend = ledger_->adopt(std::move(mend));
@@ -309,7 +311,19 @@ void RecoveryEngine::interrupt() {
   host_.cancel();
 }
 
-std::string RecoveryEngine::finish(int exit_code) {
+// No command has failed: a source is missing, say, or a log cannot be written.
+void RecoveryEngine::explain_ninjas_error(std::string_view error, int exit_code) {
+  const Site site{.host = &host_, .extension = true, .temp_folder = temp_folder()};
+  const Explanation explanation = examine({error, exit_code, nullptr, &site}).explanation;
+  if (explanation.problem.empty()) return;
+  narrator_.note_failure(describe_failure("", error, exit_code, explanation));
+  worked_ = true;
+}
+
+std::string RecoveryEngine::finish(int exit_code, std::string_view error) {
+  if (exit_code != 0 && extension_ && !interrupted_ && !narrator_.has_failure()) {
+    explain_ninjas_error(error, exit_code);
+  }
   for (const auto& [key, inspection] : inspections_) {
     if (!inspection.built) continue;
     for (const Warning& warning : inspection.warnings) narrator_.note_warning(warning);

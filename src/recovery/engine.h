@@ -28,7 +28,7 @@ class RecoveryEngine : public JobPolicy {
   void prepare(const Job& job, std::function<void(Attempt)> done) override;
   void conclude(const Job& job, Outcome outcome, std::function<void(Verdict)> done) override;
   void interrupt() override;
-  std::string finish(int exit_code) override;
+  std::string finish(int exit_code, std::string_view error) override;
 
  private:
   // A mend that an edge's own failure led to.
@@ -69,6 +69,7 @@ class RecoveryEngine : public JobPolicy {
   Site site_of(const Course& course);
   Verdict adopt(Course& course, Mend mend);
   Verdict give_up(Course& course, const Explanation& explanation);
+  void explain_ninjas_error(std::string_view error, int exit_code);
   bool is_running(const std::string& output) const;
 
   MendMode mode_;

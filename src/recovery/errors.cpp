@@ -36,6 +36,45 @@ std::string CompileError::place() const { return cat(file, ":", line); }
 
 bool CompileError::is_in_temporary_file() const { return contains(file, "tmpxft_"); }
 
+bool CompileError::is_in_library_header() const {
+  return matches(file,
+                 R"(\A/usr/(include|lib)/|/include/(c\+\+|ATen|c10|torch|pybind11|crt|cccl)/|)"
+                 R"(/targets/[^/]+/include/|/cuda[^/]*/(bin/\.\./)?include/)");
+}
+
+std::string missing_header(std::string_view output) {
+  for (const Match& found : search_all(output, kMissingHeader)) {
+    // The form that fits any language must name the header that its line includes.
+    const std::string_view rest =
+        output.substr(static_cast<size_t>(found.text.data() - output.data()) + found.text.size());
+    if (found.groups[0].empty() || rest.starts_with(found.groups[0])) return found.value();
+  }
+  return {};
+}
+
+std::string undeclared_name(const CompileError& error) {
+  const std::string message =
+      substitute(error.text.substr(error.file.size()), R"(\xE2\x80[\x98\x99]|")", "'");
+  if (const auto scoped = search(message, R"(namespace '([\w:]+)' has no member '(\w+)')")) {
+    return cat(scoped->groups[0], "::", scoped->groups[1]);
+  }
+  if (const auto scoped =
+          search(message, R"('(\w+)' (?:is not a member of|in namespace) '([\w:]+)')")) {
+    return cat(scoped->groups[1], "::", scoped->groups[0]);
+  }
+  std::string name = extract(
+      message,
+      R"(identifier '(\w+)' is undefined|'([\w:]+)' (?:was not declared|does not name a type|has not been declared)|)"
+      R"((?:undeclared identifier|unknown type name|there are no arguments to) '(\w+)'|)"
+      R"('(std::\w+)[^']*' has (?:initializer but )?incomplete type|undefined template '(std::\w+)|)"
+      R"(incomplete type '(std::\w+))");
+  // nvcc does not say which name it is, but it shows the line.
+  if (contains(message, "name followed by '::'")) {
+    name = extract(error.details, R"(\b((?:cub|thrust|at::cuda|c10::cuda)::\w+))");
+  }
+  return name;
+}
+
 std::string clean_output(std::string_view output, size_t limit) {
   const std::string kept = output.size() <= limit ? std::string(output)
                                                   : cat(output.substr(0, limit / 2), "\n[...]\n",

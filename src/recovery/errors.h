@@ -16,6 +16,8 @@ struct CompileError {
   std::string place() const;  // "file:line"
   // In a file that nvcc generated, so not the source's fault.
   bool is_in_temporary_file() const;
+  // In a header of the system, the toolkit or torch.
+  bool is_in_library_header() const;
 };
 
 // Without colour codes and carriage returns, and cut in the middle if it is huge.
@@ -26,6 +28,18 @@ std::vector<CompileError> errors_in(std::string_view output);
 
 // The first error, else the last line.
 std::string first_error(std::string_view output);
+
+// gcc's words in any language, since it shows the line; clang's, MSVC's and nvcc's in English.
+inline constexpr std::string_view kMissingHeader =
+    R"(^\S.*:\d+:\d+: .*(?:: |：)([^\s:]+)(?::|：).*\n.*\| *# *include *[<"]|)"
+    R"(fatal error: ([^:\n]+): No such file|fatal error: '([^']+)' file not found|)"
+    R"re(cannot open source file "([^"]+)"|C1083: Cannot open include file: '([^']+)')re";
+
+// The header that the compiler could not find, or nothing.
+std::string missing_header(std::string_view output);
+
+// The name that the error calls undeclared, with its namespace, or nothing.
+std::string undeclared_name(const CompileError& error);
 
 // Whether some error has a place in a source or a header.
 bool has_source_error(std::string_view output);

@@ -67,6 +67,21 @@ Result<> vet(const Rule& rule, Remedy& remedy, const Failure& failure, const Con
   return {};
 }
 
+std::optional<Finding> ask(const Rule& rule, const Failure& failure) {
+  if (rule.examine != nullptr) {
+    try {
+      return rule.examine(failure);
+    } catch (const std::exception& error) {  // A fault in a rule must not cost the build's output.
+      debug_log(cat("rule ", rule.name, " failed: ", error.what()));
+      return std::nullopt;
+    }
+  }
+  const std::string caught = extract(failure.output, rule.pattern);
+  return Finding{.problem = replace_all(rule.problem, "\\1", caught),
+                 .fix = replace_all(rule.fix, "\\1", caught),
+                 .is_certain = false};
+}
+
 std::optional<Mend> choose(const Rule& rule, Finding& finding, const Failure& failure,
                            const Constraints& limits, std::vector<std::string>& refusals) {
   for (Remedy& remedy : finding.remedies) {
@@ -91,7 +106,7 @@ Examination examine(const Failure& failure, const Constraints& constraints) {
   std::optional<Explanation> first;
   for (const Rule* rule : all_rules()) {
     if (!matches(failure.output, rule->pattern)) continue;
-    std::optional<Finding> finding = rule->examine(failure);
+    std::optional<Finding> finding = ask(*rule, failure);
     debug_log(cat("rule ", rule->name, ": ", finding ? finding->problem : "a near miss"));
     if (!finding) continue;
     Explanation explanation{std::string(rule->name), finding->problem, finding->fix};

@@ -24,11 +24,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MoveTemp, parent)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SetHostCompiler, path)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplaceCompiler, from, to)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RaiseStandard, standard)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AddIncludeFolder, folder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AddIncludeFolder, folder, host_only)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AddLibraryFolder, folder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AddOptions, tool, words)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplaceOptions, tool, from, to)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProvideHeaders, headers, forced, shadowed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProvideHeaders, headers, forced, shadowed, nvcc_only)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunAgain, damaged_input)
 
 namespace {

@@ -23,6 +23,7 @@ class Narrator {
   void note_failure(FailureReport failure) { report_.failures.push_back(std::move(failure)); }
   void note_warning(Warning warning);
 
+  bool has_failure() const { return !report_.failures.empty(); }
   bool has_news() const;
 
   // The mends and warnings that the user has not heard of in this build.

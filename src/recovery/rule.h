@@ -16,9 +16,11 @@ namespace ukemi {
 struct Site {
   Host* host = nullptr;
   bool extension = false;
+  bool may_mend_source = false;
   bool has_link = false;  // Under setup.py it has none: setuptools links afterwards.
   std::optional<Torch> torch;
   std::string nvcc;  // The one that the build's CUDA edges run, as they spell it; may be empty.
+  std::string cxx;   // Likewise for its C++ edges.
   std::string output;
   std::vector<std::string> built_inputs;  // Those inputs that other edges make.
   std::string temp_folder;                // The one that the failed attempt used.
@@ -52,9 +54,12 @@ struct Rule {
   std::string_view pattern;  // The rule is asked only about output that matches.
   // Nothing for a near miss. It changes nothing, and knows the machine only by asking.
   std::optional<Finding> (*examine)(const Failure& failure);
+  // In place of `examine`, for a cause that can only be explained.
+  std::string_view problem = {};
+  std::string_view fix = {};
 };
 
 // In the order in which they are asked.
-std::span<const Rule* const> all_rules();
+std::vector<const Rule*> all_rules();
 
 }  // namespace ukemi

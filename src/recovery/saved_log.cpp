@@ -26,6 +26,7 @@ class Excerpt {
     if (after_error_ <= 3 && errors_.size() < kLargestExcerpt) errors_ += cat(line, "\n");
     if (whole_.size() <= kLargestExcerpt) whole_ += cat(line, "\n");
   }
+  bool has_error() const { return !errors_.empty(); }
   const std::string& text() const { return whole_.size() <= kLargestExcerpt ? whole_ : errors_; }
 
  private:
@@ -85,8 +86,11 @@ class Splitter {
       indent_ = indent;
     }
     line.remove_prefix(std::min(indent, indent_));
-    if (const std::string_view command = without_status(line); CompilerCall::parse_text(command)) {
-      if (errors_in(outside_.excerpt.text()).empty()) outside_ = {.command = std::string(command)};
+    // The last line before any error that looks like a compiler call is taken for the command.
+    if (matches(line,
+                R"(\A(\S+ ){0,3}?\S*(nvcc|\+\+|cc|clang)[\d.-]* +(\S+ +)*?-(c|o|shared)\b)") &&
+        !matches(line, R"(\A\S+: )")) {
+      if (!outside_.excerpt.has_error()) outside_.command = without_status(line);
       return;
     }
     outside_.excerpt.add(line);

@@ -23,7 +23,7 @@ std::optional<Nvcc> ask_nvcc(Host& host, const std::string& program) {
                                  .output;
   const std::optional<Version> version = Version::parse(extract(answer, R"(release (\d+\.\d+))"));
   if (!version) return std::nullopt;
-  Nvcc nvcc{.version = *version};
+  Nvcc nvcc{.version = *version, .help = answer};
   // --list-gpu-arch leaves out the `a` and `f` targets, and releases before 11 lack it.
   const std::string allowed =
       extract(answer, R"((?s)^--gpu-architecture .*?Allowed values for this option:(.*?)\.)");

@@ -24,7 +24,8 @@ struct HostSettings {
 // What an nvcc says of itself.
 struct Nvcc {
   Version version;
-  std::vector<Arch> known;         // Ascending, `a` and `f` variants included.
+  std::vector<Arch> known;  // Ascending, `a` and `f` variants included.
+  std::string help;
   std::optional<Toolkit> toolkit;  // The one it belongs to, if that has headers.
 };
 

@@ -1,21 +1,41 @@
 // Every rule, in the order in which they are asked: causes that make other errors come first.
-#include <array>
-
 #include "recovery/rule.h"
 
 namespace ukemi {
 namespace rules {
 
-extern const Rule kArchTooLow, kArchUnknown, kBuildDiskFull, kCudaHomeList, kTmpdir;
+extern const Rule kArchTooLow, kArchUnknown, kBuildDiskFull, kCompilerCrash, kCompilerPair,
+    kCompilerTooOld, kCudaHeaderMissing, kCudaHomeList, kCudaMajorMismatch, kCxxMissing,
+    kDamagedObject, kDispatchType, kFlagForWrongTool, kGlibcNoexcept, kHalfOperators,
+    kHeaderMissing, kHostCompilerMissing, kHostCompilerTooNew, kLibraryMissing, kMissingInclude,
+    kNvccMissing, kNvccTooOld, kOutOfMemory, kPythonHeaderMissing, kSpaceInPath, kStandardTooLow,
+    kStrayArgument, kThreadsValue, kTmpdir, kToolkitIncomplete, kTorchApiRemoved, kTorchApiRenamed,
+    kWarningAsError;
+
+std::span<const Rule> explained();
 
 }  // namespace rules
 
-std::span<const Rule* const> all_rules() {
+std::vector<const Rule*> all_rules() {
   using namespace rules;
-  static constexpr std::array kRules = {
-      &kBuildDiskFull, &kTmpdir, &kCudaHomeList, &kArchUnknown, &kArchTooLow,
-  };
-  return kRules;
+  std::vector<const Rule*> all;
+  for (const Rule& rule : explained()) all.push_back(&rule);
+  all.insert(all.end(),
+             {// The machine.
+              &kBuildDiskFull, &kTmpdir, &kOutOfMemory, &kCompilerCrash, &kDamagedObject,
+              // The command cannot start, or nvcc refuses it.
+              &kCudaHomeList, &kSpaceInPath, &kNvccMissing, &kCxxMissing, &kToolkitIncomplete,
+              &kHostCompilerMissing, &kStrayArgument, &kThreadsValue, &kNvccTooOld, &kArchUnknown,
+              &kCompilerTooOld, &kFlagForWrongTool,
+              // The preprocessor stops.
+              &kHostCompilerTooNew, &kStandardTooLow, &kCudaHeaderMissing, &kPythonHeaderMissing,
+              // The compiler objects.
+              &kGlibcNoexcept, &kCompilerPair, &kTorchApiRenamed, &kDispatchType, &kMissingInclude,
+              &kHalfOperators, &kArchTooLow, &kWarningAsError, &kCudaMajorMismatch,
+              &kTorchApiRemoved, &kHeaderMissing,
+              // The linker objects.
+              &kLibraryMissing});
+  return all;
 }
 
 }  // namespace ukemi

@@ -1,0 +1,11 @@
+// Which header declares a name of the standard library, thrust, cub, CUDA or torch.
+#pragma once
+
+#include <string>
+
+namespace ukemi {
+
+// The name has its namespace, as "std::vector". Empty if it is not known.
+std::string header_declaring(const std::string& name);
+
+}  // namespace ukemi

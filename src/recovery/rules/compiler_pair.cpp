@@ -1,0 +1,57 @@
+// An nvcc and a gcc that are known not to work together, although nvcc accepts that gcc.
+#include "base/text.h"
+#include "recovery/choices.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi::rules {
+namespace {
+
+struct Pair {
+  std::string_view pattern;
+  std::string_view problem;
+  Version good_cuda;
+  int good_gcc;
+};
+
+constexpr Pair kPairs[] = {
+    {R"(std_function\.h.*parameter packs not expanded)",
+     "nvcc 11.5 and older miscompile the std::function of gcc 11",
+     {11, 7},
+     10},
+    {R"(_M_set_sharable.*without object|variant\.h.*parameter packs not expanded)",
+     "nvcc 10.1 and 10.2 have a bug that breaks standard and torch headers",
+     {11, 0},
+     7},
+    {R"(cast\.h.*expected template-name before)",
+     "nvcc 12.0 and 12.1 with gcc 12 miscompile pybind11's cast.h",
+     {12, 2},
+     11},
+    {R"re((stdlib|floatn(-common)?|mathcalls[\w-]*|wchar)\.h.*(identifier "_Float\d+x?" is undefined|invalid combination))re",
+     "this nvcc does not know the _FloatN types of gcc 13 and newer",
+     {12, 4},
+     12},
+};
+
+std::optional<Finding> examine(const Failure& failure) {
+  if (failure.call != nullptr && !failure.is_nvcc()) return std::nullopt;
+  for (const Pair& pair : kPairs) {
+    if (!matches(failure.output, pair.pattern)) continue;
+    Finding finding{std::string(pair.problem),
+                    cat("install CUDA ", pair.good_cuda.name(), " or newer, or g++-", pair.good_gcc,
+                        " and export CC=g++-", pair.good_gcc, "; do not edit system headers")};
+    const auto older = [&](const HostCompiler& other) { return other.library <= pair.good_gcc; };
+    const auto newer = [&](const Nvcc& other) { return other.version >= pair.good_cuda; };
+    if (!offer_host_compiler(failure, older, finding)) offer_toolkit(failure, newer, finding);
+    return finding;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+extern const Rule kCompilerPair = {"compiler-pair",
+                                   "parameter packs not expanded|_M_set_sharable|expected "
+                                   "template-name|_Float|invalid combination",
+                                   examine};
+
+}  // namespace ukemi::rules

@@ -1,0 +1,32 @@
+// The C++ compiler that the command names is not there, or has no C++ half.
+#include "base/text.h"
+#include "recovery/choices.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi::rules {
+namespace {
+
+constexpr std::string_view kMessage =
+    R"((\S*\+\+[\d.-]*): (?:(?:command )?not found|No such file)|(\S+): .*exec.*cc1plus)";
+
+std::optional<Finding> examine(const Failure& failure) {
+  if (failure.call != nullptr && failure.call->tool() != Tool::kHost) return std::nullopt;
+  if (failure.is_live() ? identify_compiler(failure.host(), failure.call->program()).has_value()
+                        : !matches(failure.output, kMessage)) {
+    return std::nullopt;
+  }
+  const std::string name =
+      failure.call != nullptr ? failure.call->compiler() : extract(failure.output, kMessage);
+  Finding finding{cat("the C++ compiler ", name, " is not installed"),
+                  "install g++ (conda install gxx, or apt install g++) and export CXX=its path"};
+  offer_compiler(
+      failure, [](const HostCompiler&) { return true; }, finding);
+  return finding;
+}
+
+}  // namespace
+
+extern const Rule kCxxMissing = {"cxx-missing", R"(sh: .*(\+\+|cc)[\d.-]*: |exec.*cc1plus)",
+                                 examine};
+
+}  // namespace ukemi::rules

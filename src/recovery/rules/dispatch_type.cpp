@@ -1,0 +1,48 @@
+// AT_DISPATCH_*(tensor.type(), ...): torch 2.6 dropped the overload that took the old type object.
+#include "base/text.h"
+#include "recovery/errors.h"
+#include "recovery/rule.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi::rules {
+namespace {
+
+constexpr std::string_view kPattern =
+    R"(DeprecatedTypeProperties.*ScalarType|no matching function for call to \S*scalar_type)";
+
+// It includes nothing, so it cannot disturb the order of includes or any macro.
+constexpr std::string_view kHeader = R"(#pragma once
+namespace detail {
+template <class Type>
+inline auto scalar_type(const Type& type) -> decltype(type.scalarType()) {
+  return type.scalarType();
+}
+}  // namespace detail
+)";
+
+std::optional<Finding> examine(const Failure& failure) {
+  std::string place;
+  for (const CompileError& error : errors_in(failure.output)) {
+    if (!place.empty() || !matches(error.text, kPattern)) continue;
+    place = error.is_in_library_header() ? "each AT_DISPATCH call" : error.place();
+  }
+  if (place.empty()) return std::nullopt;
+  Finding finding{
+      .problem = "AT_DISPATCH is given tensor.type(), which torch no longer accepts there",
+      .fix = cat("change .type() to .scalar_type() at ", place),
+      .is_certain = false};
+  if (failure.is_live()) {
+    finding.remedies = {
+        {MendClass::kSource,
+         Reach::kSiblings,
+         {ProvideHeaders{{{"dispatch_type.h", std::string(kHeader)}}, "dispatch_type.h"}},
+         "restored the old overload through a forced header"}};
+  }
+  return finding;
+}
+
+}  // namespace
+
+extern const Rule kDispatchType = {"dispatch-type", kPattern, examine};
+
+}  // namespace ukemi::rules

@@ -1,0 +1,154 @@
+// Causes that no change to a command can mend: each is a pattern and its explanation, in which \1
+// stands for what the pattern caught.
+#include "recovery/rule.h"
+
+namespace ukemi::rules {
+namespace {
+
+constexpr Rule explains(std::string_view name, std::string_view pattern, std::string_view problem,
+                        std::string_view fix) {
+  return {name, pattern, nullptr, problem, fix};
+}
+
+constexpr Rule kRules[] = {
+    // Before ninja starts.
+    explains("no-gpu-no-arch-list", R"((?s)arch_list\[-1\] \+= '\+PTX'.*IndexError)",
+             "torch sees no GPU and has no list of architectures to build for",
+             "name the GPUs that will run it, as in: export TORCH_CUDA_ARCH_LIST=\"8.6;9.0\""),
+    explains(
+        "arch-list-malformed", R"(Unknown CUDA arch \((.*)\) or GPU not supported)",
+        R"(torch does not accept "\1" in TORCH_CUDA_ARCH_LIST)",
+        "separate the entries with ';', as in \"8.0;8.6\"; if the entry is right, this torch is "
+        "older than that GPU"),
+    explains("cuda-home-unset", "CUDA_HOME environment variable is not set",
+             "torch found no CUDA toolkit, or is itself a build without CUDA",
+             "install the toolkit of torch's CUDA version and export CUDA_HOME=its folder"),
+    explains(
+        "torch-refuses-compiler",
+        R"(version of (\S+) \(.*\) is (?:greater|less) than the (?:maximum|minimum) required version by CUDA)",
+        R"(torch holds that \1 does not go with this CUDA release)",
+        "install a gcc within the bounds that the message gives, and export CC and CXX"),
+    explains("ninja-not-found", "Ninja is required to load C\\+\\+ extensions",
+             "there is no working ninja on PATH", "run the command as: ukemi run -- COMMAND"),
+    explains(
+        "ninja-version-hack",
+        R"((?s)^ *1\.\d+\.\d+(?:\.git\S*)?\n.*(?:\+\+|cc|clang): error: \S+\.o'?: No such file|)"
+        R"(\['ninja', '--?v(?:ersion)'\]' returned.*\.o: No such|['"]ninja['"], *['"]--version['"]\] *\n.*\.so: cannot open)",
+        "ninja printed its version and built nothing: torch's cpp_extension.py has been edited "
+        "from ['ninja', '-v'] to ['ninja', '--version']",
+        "undo that edit (pip install --force-reinstall --no-deps torch) and build again, to see "
+        "the real error"),
+    // ninja's own errors.
+    explains("windows-non-ascii-path", R"('([A-Za-z]:[^']*[\x80-\xFF?][^']*)', needed by)",
+             R"(ninja misread the characters beyond ASCII in \1)",
+             "move the project and the build folder to paths in plain ASCII"),
+    explains(
+        "source-file-missing", R"('(.+?)', needed by '.+', missing and no known rule)",
+        R"(the source file \1 does not exist)",
+        "run `git submodule update --init --recursive` in the project's checkout, or start the "
+        "build from the folder that the project's paths are relative to"),
+    explains(
+        "manifest-unreadable", R"(ninja: error: (\S*\.ninja:\d+: .*|loading '.*))",
+        R"(ninja cannot read its manifest (\1))",
+        "look at that line for a stray '$' or line break from a flag or a path; delete the build "
+        "folder, and use paths without special characters"),
+    // Windows.
+    explains(
+        "windows-msvc-environment",
+        R"(Cannot find compiler 'cl\.exe'|C1083.*['"](?:cstdint|cstddef|stddef\.h|corecrt\.h|io\.h|basetsd\.h|crtdefs\.h)['"]|)"
+        R"(LNK1104.*'(?:msvcprt|kernel32|LIBCMT|ucrt)\.lib'|'where', 'cl')",
+        "MSVC or the Windows SDK is not installed, or its environment is not loaded",
+        "install Visual Studio's \"Desktop development with C++\" workload, and build from the "
+        "\"x64 Native Tools Command Prompt\""),
+    explains(
+        "windows-msvc-too-new", "unsupported Microsoft Visual Studio version|STL1002",
+        "this MSVC is too new for this CUDA toolkit",
+        "install a newer CUDA (12.4 or later for MSVC 14.40), or an older toolset and select it "
+        "with vcvars64.bat -vcvars_ver=14.29"),
+    explains("windows-ambiguous-std", R"(compiled_autograd\.h.*C2872)",
+             "torch 2.9's compiled_autograd.h does not compile with nvcc and MSVC unless USE_CUDA "
+             "is defined",
+             "add -DUSE_CUDA to the project's nvcc flags"),
+    explains("windows-python-library", R"(LNK1104.*'(python3\d*t?\.lib)')",
+             R"(the linker cannot find \1, which a virtual environment does not have)",
+             "add the base Python's libs folder to the LIB variable"),
+    explains("windows-long-path",
+             "Filename longer than 260 characters|C1083: Cannot open compiler generated file: ''",
+             "a path is longer than Windows allows", R"(build in a short folder, such as C:\b)"),
+    explains("windows-not-portable", R"(LNK20(?:19|01).*data(?:_ptr)?<long>|\(long long, long\))",
+             "the code assumes that long has 64 bits, and on Windows it has 32",
+             "replace long with int64_t in the project's sources"),
+    explains("windows-torch-headers", R"((?i)^[a-z]:.*torch[/\\]include[/\\].*\(\d+\): error)",
+             "this torch's own headers do not compile with this nvcc and MSVC; the project is not "
+             "at fault",
+             "install a newer torch, with the CUDA toolkit that it was built with"),
+    // The toolchain.
+    explains(
+        "headers-of-another-toolkit", R"re(macro "__cudaLaunch" (?:passed|requires))re",
+        "an -I option puts another CUDA release's headers before nvcc's own",
+        "make CUDA_HOME, CPATH and the project's include folders name the toolkit of this nvcc"),
+    explains("toolkit-parts-mixed", R"(Unsupported \.version ([\d.]+); current version is)",
+             R"(nvcc's parts are of different releases: its ptxas is too old for PTX \1)",
+             "pip install the same version of nvidia-cuda-nvcc, nvidia-nvvm and nvidia-cuda-crt"),
+    explains("architectures-uneven", R"(SM Arch \('(\w+)'\) not found in)",
+             R"(not every object of the device link was compiled for \1)",
+             "give every file the same architectures"),
+    explains("architecture-below-code", R"(Incompatible code generation requested: (.*))",
+             R"(a -gencode flag asks for code older than its architecture (\1))",
+             "give arch= and code= the same number"),
+    explains("process-limit", "(Too many open files|File size limit exceeded)",
+             R"(the compiler hit a limit of the process: \1)",
+             "raise it with `ulimit -n 4096` or `ulimit -f unlimited`"),
+    // The source.
+    explains("own-atomic-add", R"re(function "(atomicAdd\(.*?\))" has already been defined)re",
+             R"(the project defines \1, which CUDA now has)",
+             "put its definition inside #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600"),
+    explains(
+        "warp-intrinsic-removed",
+        R"re(identifier "(__(?:shfl(?:_up|_down|_xor)?|ballot|any|all))" is undefined)re",
+        R"(\1 does not exist on GPUs from 7.0 on, whose warps need not run in step)",
+        R"(replace \1(...) with \1_sync(mask, ...), with the mask of the threads that take part)"),
+    explains(
+        "source-not-standard",
+        R"(error: (variable-sized object .*may not be initialized|ISO C\+\+\d+ does not allow [\w ]+))",
+        R"(the code is not valid in this C++ standard: \1)",
+        "correct the line that the error names"),
+    // After the build.
+    explains(
+        "library-needs-newer-libstdcxx", R"(version .((?:GLIBCXX|CXXABI)_[\d.]+). not found)",
+        R"(the extension needs \1, and the libstdc++ that Python loads is older than the compiler's)",
+        "conda install -c conda-forge libstdcxx-ng, or delete the build and use an older gcc"),
+    explains(
+        "undefined-symbol", R"(\.so\S*: undefined symbol: (\S+))",
+        R"(the extension was built against another torch, or without a library or source: it lacks \1)",
+        "delete its build folder and rebuild it with the torch that will run it (pip install "
+        "--no-build-isolation --no-cache-dir --force-reinstall --no-deps)"),
+    explains(
+        "no-kernel-image", "no kernel image is available",
+        "the extension, or torch itself, holds no code for this GPU",
+        "delete its build folder and rebuild with TORCH_CUDA_ARCH_LIST set to what "
+        "`nvidia-smi --query-gpu=compute_cap --format=csv` prints; do not remove the error check"),
+    explains("driver-too-old",
+             "PTX was compiled with an unsupported toolchain|driver version is insufficient",
+             "the NVIDIA driver is older than the toolkit that built the extension",
+             "rebuild with a toolkit no newer than the CUDA version that nvidia-smi shows"),
+    explains(
+        "library-not-found", R"((lib[\w+-]+\.so[\d.]*): cannot open shared object file)",
+        R"(\1 cannot be found when the extension is loaded)",
+        "import torch before the extension; if it is a CUDA library, rebuild with the toolkit of "
+        "torch's CUDA major"),
+    explains(
+        "earlier-build-failed", R"((\S+\.so): cannot open shared object file)",
+        R"(\1 was never built: torch does not build again in the same process after a failure)",
+        "restart Python, and read the first error of the new attempt"),
+    explains("module-imported-by-name",
+             R"((?s)import_module.*ModuleNotFoundError: No module named '(\w+)')",
+             R"(\1 is imported by name, but load() does not put it on Python's path)",
+             "use the module that load() returns, or add its build folder to PYTHONPATH"),
+};
+
+}  // namespace
+
+std::span<const Rule> explained() { return kRules; }
+
+}  // namespace ukemi::rules

@@ -1,0 +1,62 @@
+// torch switches off the operators and conversions of CUDA's half types, and the code uses them.
+// Only the macro that matches an error is undone: the others would make c10::Half ambiguous.
+#include "base/lists.h"
+#include "base/text.h"
+#include "recovery/errors.h"
+#include "recovery/rule.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi::rules {
+namespace {
+
+std::string macro_for(const CompileError& error) {
+  const std::string text = cat(error.text.substr(error.file.size()), "\n", error.details);
+  if (!matches(error.text, R"(no operator "|no suitable (constructor|conversion|user-defined))") ||
+      matches(text, R"((types are:|from ").*c10::)")) {
+    return {};
+  }
+  const std::string types = extract(text, R"(operand types are: (.*)|from (".*))");
+  const std::vector<Match> named = search_all(types, R"(\b(?:__|__nv_|nv_)?(half|bfloat16)(2?)\b)");
+  if (named.empty()) return {};
+  const std::string type = named[0].groups[0] == "half" ? "HALF" : "BFLOAT16";
+  const bool alike =
+      !matches(types, R"(\b(float|double|int|unsigned|long|short|bool|char|\w+_t)\b)");
+  if (contains(error.text, "no operator") && alike) {
+    return cat("__CUDA_NO_", type, named[0].groups[1], "_OPERATORS__");
+  }
+  return cat("__CUDA_NO_", type, "_CONVERSIONS__");
+}
+
+std::optional<Finding> examine(const Failure& failure) {
+  std::vector<std::string> flags;
+  for (const CompileError& error : errors_in(failure.output)) {
+    const std::string macro = macro_for(error);
+    const auto is_defined = [&](const CompilerCall& call) {
+      // A -U counts only after the -D.
+      const std::string line = call.render();
+      const size_t undone = line.rfind("-U" + macro);
+      return has(call.values(Opt::kDefine), macro) &&
+             (undone == std::string::npos || undone < line.rfind("-D" + macro));
+    };
+    if (!macro.empty() && (failure.call == nullptr || is_defined(*failure.call)))
+      add_once(flags, "-U" + macro);
+  }
+  if (flags.empty()) return std::nullopt;
+  Finding finding{
+      .problem = "the code uses operators or conversions of half types, which torch switches off",
+      .fix = cat("add ", join(flags, " "), " to the project's nvcc flags"),
+      .is_certain = false};
+  if (failure.is_live()) {
+    finding.remedies = {{MendClass::kSource,
+                         Reach::kEdge,
+                         {AddOptions{Tool::kNvcc, flags}},
+                         "compiled with " + join(flags, " ")}};
+  }
+  return finding;
+}
+
+}  // namespace
+
+extern const Rule kHalfOperators = {"half-operators", R"(error: no (operator|suitable))", examine};
+
+}  // namespace ukemi::rules

@@ -1,0 +1,31 @@
+// The compiler that nvcc calls for host code is not there, or is a gcc without its C++ half.
+#include "base/text.h"
+#include "recovery/choices.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi::rules {
+namespace {
+
+std::optional<Finding> examine(const Failure& failure) {
+  if (failure.call != nullptr && !failure.is_nvcc()) return std::nullopt;
+  const std::string name = failure.call != nullptr ? failure.call->host_compiler() : "gcc";
+  if (failure.is_live() ? identify_compiler(failure.host(), name).has_value()
+                        : !matches(failure.output, "No such file|not found")) {
+    return std::nullopt;
+  }
+  Finding finding{contains(failure.output, "cc1plus")
+                      ? cat("nvcc's host compiler, ", name, ", is installed without its g++")
+                      : cat("nvcc's host compiler, ", name, ", is not installed"),
+                  "install g++ (conda install gxx, or apt install g++) and export CC=its path"};
+  offer_host_compiler(
+      failure, [](const HostCompiler&) { return true; }, finding);
+  return finding;
+}
+
+}  // namespace
+
+extern const Rule kHostCompilerMissing = {
+    "host-compiler-missing", R"(Failed to preprocess host compiler properties|exec.*cc1plus)",
+    examine};
+
+}  // namespace ukemi::rules

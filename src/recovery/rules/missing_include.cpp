@@ -1,0 +1,56 @@
+// The code uses a name whose header older libraries happened to include for it.
+#include "base/lists.h"
+#include "base/text.h"
+#include "recovery/errors.h"
+#include "recovery/known_headers.h"
+#include "recovery/rule.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi::rules {
+namespace {
+
+std::optional<Finding> examine(const Failure& failure) {
+  const std::vector<CompileError> errors = errors_in(failure.output);
+  std::vector<std::string> headers;
+  std::string first;
+  for (const CompileError& error : errors) {
+    const std::string name = undeclared_name(error);
+    const std::string header = header_declaring(name);
+    if (header.empty() ||
+        (failure.call != nullptr && has(failure.call->values(Opt::kForcedInclude), header))) {
+      continue;
+    }
+    if (headers.empty()) first = cat(error.place(), " uses ", name);
+    add_once(headers, header);
+  }
+  // gcc knows the standard library's headers, and its suggestion reads the same in any language.
+  for (const std::string& header :
+       extract_all(failure.output, R"(\+\+\+ \|\+#include <([\w.]+)>)")) {
+    if (errors.empty()) break;
+    if (headers.empty()) first = cat(errors.front().place(), " uses a name");
+    add_once(headers, header);
+  }
+  if (headers.empty()) return std::nullopt;
+  const std::string names = cat("<", join(headers, "> and <"), ">");
+  Finding finding{.problem = cat(first, " without including ", names),
+                  .fix = cat("add #include ", cat("<", join(headers, "> and #include <"), ">"),
+                             " at the top of that file"),
+                  .is_certain = false};
+  if (!failure.is_live()) return finding;
+  // A library's headers are slow to compile, and their order can matter.
+  Remedy remedy{MendClass::kSource,
+                contains(names, "/") || contains(names, "cuda") ? Reach::kEdge : Reach::kSiblings,
+                {},
+                cat("included ", names, " first")};
+  for (const std::string& header : headers) {
+    remedy.edits.emplace_back(AddOptions{failure.call->tool(), {"-include", header}});
+  }
+  finding.remedies = {remedy};
+  return finding;
+}
+
+}  // namespace
+
+extern const Rule kMissingInclude = {"missing-include", R"((:\d+|\(\d+\)): )", examine};
+
+}  // namespace ukemi::rules

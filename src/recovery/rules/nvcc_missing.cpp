@@ -1,0 +1,46 @@
+// The nvcc that the command names is not there: CUDA_HOME is wrong, or points too deep.
+#include "base/files.h"
+#include "base/quote.h"
+#include "base/text.h"
+#include "recovery/choices.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi::rules {
+namespace {
+
+constexpr std::string_view kMessage =
+    R"((\S*nvcc): (?:(?:command )?not found|No such file|Not a directory|Permission denied)|)"
+    R"(nvcc not found at '(.+?)'|No such file or directory: '(.+nvcc)')";
+
+std::optional<Finding> examine(const Failure& failure) {
+  if (failure.is_live() ? !failure.is_nvcc() || files::find_program(failure.call->program())
+                        : !matches(failure.output, kMessage)) {
+    return std::nullopt;
+  }
+  const std::string nvcc =
+      failure.is_live() ? failure.call->compiler() : extract(failure.output, kMessage);
+  const std::string above = extract(nvcc, R"(\A(.+?)/+bin(?:/+nvcc)?/+bin/nvcc\z)");
+  if (above.empty()) {
+    Finding finding{cat("there is no nvcc at ", nvcc),
+                    cat("install a ", cuda_name(failure), " toolkit (conda install cuda-toolkit; ",
+                        "the older cudatoolkit has no nvcc) and export CUDA_HOME=its folder")};
+    offer_toolkit(
+        failure, [](const Nvcc&) { return true; }, finding);
+    return finding;
+  }
+  Finding finding{cat("CUDA_HOME points inside the toolkit, so there is no nvcc at ", nvcc),
+                  "export CUDA_HOME=" + quote_word(above)};
+  if (const auto toolkit = failure.is_live() ? toolkit_at(above) : std::nullopt) {
+    finding.remedies = {{MendClass::kPaths,
+                         Reach::kBuild,
+                         {use_toolkit(spelled_root(*failure.site), nvcc, *toolkit)},
+                         cat("built with ", above, " instead")}};
+  }
+  return finding;
+}
+
+}  // namespace
+
+extern const Rule kNvccMissing = {"nvcc-missing", R"(nvcc(: |'| not found))", examine};
+
+}  // namespace ukemi::rules

@@ -1,0 +1,42 @@
+// nvcc took a word for a second input. With CC="ccache gcc", torch writes -ccbin ccache gcc.
+#include "base/text.h"
+#include "recovery/rule.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi::rules {
+namespace {
+
+std::optional<Finding> examine(const Failure& failure) {
+  Finding finding{"nvcc took a word of the command for a second input file",
+                  "remove or quote that word in the project's nvcc flags"};
+  if (failure.call == nullptr) return finding;
+  const std::vector<Option>& options = failure.call->options();
+  for (size_t i = 1; i < options.size(); ++i) {
+    const Option& before = options[i - 1];
+    const std::string& word = options[i].value;
+    if (options[i].kind != Opt::kInput || matches(word, R"(\.(cu|cpp|cc|cxx|c)\z)")) continue;
+    finding.problem = cat("nvcc took \"", word, "\" for a second input file");
+    if (before.kind != Opt::kHostCompiler || !is_launcher(before.value)) return finding;
+    finding.problem =
+        cat("CC is \"", before.value, " ", word, "\", and nvcc's -ccbin takes one word");
+    finding.fix = "export CC=" + word;
+    std::vector<std::string> both = before.words;
+    both.push_back(word);
+    if (failure.is_live()) {
+      finding.remedies = {{MendClass::kPaths,
+                           Reach::kSiblings,
+                           {ReplaceOptions{Tool::kNvcc, both, {"-ccbin", word}}},
+                           cat("gave nvcc ", word, " without ", before.value)}};
+    }
+    break;
+  }
+  return finding;
+}
+
+}  // namespace
+
+extern const Rule kStrayArgument = {
+    "stray-argument", "A single input file is required|nvcc fatal *: Don't know what to do with",
+    examine};
+
+}  // namespace ukemi::rules

@@ -1,0 +1,46 @@
+// nvcc runs but cannot find its own headers or tools: it is a lone link, or half a toolkit.
+#include "base/files.h"
+#include "base/quote.h"
+#include "base/text.h"
+#include "recovery/choices.h"
+#include "toolchain/probes.h"
+
+namespace ukemi::rules {
+namespace {
+
+std::optional<Finding> examine(const Failure& failure) {
+  if (failure.call != nullptr && !failure.is_nvcc()) return std::nullopt;
+  Finding finding{
+      "this nvcc lacks its own headers or tools: it is a symbolic link outside its "
+      "toolkit, or the toolkit is only partly installed",
+      cat("install a whole ", cuda_name(failure),
+          " toolkit (conda install cuda-toolkit) and export CUDA_HOME=its folder")};
+  if (!failure.is_live()) return finding;
+  const std::string named = files::find_program(failure.call->program()).value_or("");
+  const std::string real = files::real_path(named);
+  const std::optional<Toolkit> toolkit = toolkit_at(files::parent(files::parent(real)));
+  if (toolkit && files::parent(real) != files::real_path(files::parent(named)) &&
+      nvcc_works(failure.host(), real, failure.call->last_value(Opt::kHostCompiler))) {
+    return Finding{cat(named, " is a symbolic link, and nvcc looks for its toolkit beside it"),
+                   "export CUDA_HOME=" + quote_word(toolkit->root),
+                   {{MendClass::kPaths,
+                     Reach::kSiblings,
+                     {ReplaceCompiler{failure.call->compiler(), real}},
+                     "called " + real}}};
+  }
+  finding.problem = cat(named, " is part of a toolkit that lacks its headers or tools");
+  offer_toolkit(
+      failure, [](const Nvcc&) { return true; }, finding);
+  return finding;
+}
+
+}  // namespace
+
+extern const Rule kToolkitIncomplete = {
+    "toolkit-incomplete",
+    R"(^(<[^>\n]+>|cc1plus)(:\d+)*: [^:\n]+: '?cuda_runtime\.h|)"
+    R"(\b(cicc|ptxas|cudafe\+\+|fatbinary|nvlink)\W?: ((command )?not found|No such file)|)"
+    R"(Path to libdevice library not specified)",
+    examine};
+
+}  // namespace ukemi::rules

@@ -1,0 +1,58 @@
+// -Werror has met a warning that the project's compiler did not give. Only warnings that cannot
+// point to wrong code are demoted: without return-type, for one, the result builds and crashes.
+#include "base/text.h"
+#include "recovery/rule.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi::rules {
+namespace {
+
+constexpr std::string_view kPattern = R"(\[-Werror(?:=|,-W)([\w+-]+)=?\]|error #(\d+)-D)";
+
+constexpr std::string_view kHarmless =
+    R"(\A(unused(-(variable|parameter|function|label|local-typedefs?|but-set-\w+|const-variable|)"
+    R"(private-field|lambda-capture))?|sign-compare|deprecated(-declarations|-copy)?|comment|)"
+    R"(unknown-pragmas|reorder(-ctor)?|shadow|missing-field-initializers|missing-braces|)"
+    R"(ignored-qualifiers|type-limits|pedantic|old-style-cast|redundant-move|pessimizing-move|)"
+    R"(range-loop-construct|suggest-override|extra-semi|register|cpp|)"
+    // nvcc's: unreachable, unused, unsigned compared with zero, deprecated, ignored annotation.
+    R"(111|128|161|177|186|550|1215|1444|20012)\z)";
+
+std::optional<Finding> examine(const Failure& failure) {
+  // An author asked for -Werror, and needs no word on it.
+  if (failure.site != nullptr && !failure.is_nvcc() && !failure.site->may_mend_source) {
+    return std::nullopt;
+  }
+  const std::vector<std::string> names = extract_all(failure.output, kPattern);
+  std::vector<std::string> words;
+  for (const std::string& name : names) {
+    if (!matches(name, kHarmless)) {
+      return Finding{.problem = cat("the warning ", name,
+                                    " is treated as an error, and it may point to a real bug"),
+                     .fix = "correct the code that it is about",
+                     .is_certain = false};
+    }
+    if (parse_integer<int>(name)) {
+      words.push_back("-diag-suppress=" + name);
+    } else {
+      words.push_back(cat(failure.is_nvcc() ? "-Xcompiler=" : "", "-Wno-error=", name));
+    }
+  }
+  Finding finding{
+      .problem = cat("-Werror made harmless warnings (", join(names, ", "), ") into errors"),
+      .fix = "remove -Werror from the project's flags",
+      .is_certain = false};
+  if (failure.is_live()) {
+    finding.remedies = {{MendClass::kSource,
+                         Reach::kSiblings,
+                         {AddOptions{failure.call->tool(), words}},
+                         "compiled with " + join(words, " ")}};
+  }
+  return finding;
+}
+
+}  // namespace
+
+extern const Rule kWarningAsError = {"warning-as-error", kPattern, examine};
+
+}  // namespace ukemi::rules
