@@ -98,11 +98,8 @@ std::optional<Lowering> lowering_for(Gpu gpu, const Targets& requested, const Ta
 }
 
 std::vector<Gpu> cards_of(const Targets& targets) {
-  const bool only_ptx = std::ranges::all_of(targets, &Target::is_ptx);
   std::vector<Gpu> cards;
-  for (const Target& target : targets) {
-    if (only_ptx || !target.is_ptx()) add_once(cards, target.code.number);
-  }
+  for (const Target& target : targets) add_once(cards, target.code.number);
   std::ranges::sort(cards);
   return cards;
 }

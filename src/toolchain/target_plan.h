@@ -31,7 +31,7 @@ struct Lowering {
 
 std::optional<Lowering> lowering_for(Gpu gpu, const Targets& requested, const Targets& built);
 
-// The cards that the targets name: those with machine code, or with PTX if there are none.
+// The cards that the targets name.
 std::vector<Gpu> cards_of(const Targets& targets);
 
 }  // namespace ukemi

@@ -13,6 +13,7 @@ namespace {
 constexpr std::string_view kOutputFailed =
     R"(can't (write \d+ bytes|close|create)|final link failed|closing dependency file|)"
     R"(opening dependency file|cannot open output file|IO failure on output stream|Bus error|)"
+    R"((?i:writing to (build|deps) log)|)"
     R"(\.(o|so|a|d)'?: .*(No space left|quota exceeded))";
 
 std::optional<Finding> examine(const Failure& failure) {

@@ -12,7 +12,7 @@ std::optional<Finding> examine(const Failure& failure) {
       !matches(
           failure.output,
           R"(^\S.*internal compiler error|^Segmentation fault|signal (6|11)\b|^\S+: .*Segmentation fault|)"
-          R"(frontend command failed|Internal Compiler Error|^LLVM ERROR|^\S.*\): internal error)")) {
+          R"(frontend command failed|Internal error \(Segm|Internal Compiler Error|^LLVM ERROR|^\S.*\): internal error)")) {
     return std::nullopt;
   }
   Finding finding{"the compiler crashed",

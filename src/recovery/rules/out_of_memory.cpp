@@ -18,7 +18,7 @@ std::optional<Finding> examine(const Failure& failure) {
   if (failure.exit_code != kKilled &&
       !matches(
           failure.output,
-          R"(^(Killed|Terminated)\b|(Killed|Terminated) signal terminated|signal 9\b|: Killed$)")) {
+          R"(^(Killed|Terminated)\b|(Killed|Terminated) signal terminated|signal 9\b|: Killed$|^nvcc: Terminated)")) {
     return std::nullopt;
   }
   Finding finding{

@@ -13,6 +13,7 @@ namespace {
 // Only a write to a temporary file fails like this.
 constexpr std::string_view kCertain =
     R"((tmpxft_|/cc\w{6}\.\w+).*(No space left|quota exceeded)|error while writing generated|)"
+    R"(^<built-in>: .*No space left|tmpxft_.*keyword=value|opening output file .*tmpxft_|)"
     R"(Cannot create temporary file|unable to make temporary file|ptxas fatal *: (Internal error: )"
     R"(writing file|Output file .* could not be opened)|Could not (open|write) \w* ?file .*tmpxft_)";
 
