@@ -14,6 +14,7 @@ int ukemi_main(const Arguments& arguments);
 
 // One file each. They get the arguments after their name, and return the exit code.
 Result<int> why_command(Arguments arguments);
+Result<int> doctor_command(Arguments arguments);
 Result<int> run_command(Arguments arguments);
 
 // Removes the flag from the arguments. False if it was not there.

@@ -37,7 +37,7 @@ std::string as_text(const Report& report) {
   std::string details;
   for (const MendReport& mend : report.mends) details += announcement(mend);
   for (const Warning& warning : report.warnings) details += announcement(warning);
-  for (const FailureReport& failure : report.failures) details += diagnosis(failure);
+  for (const FailureReport& failure : report.failures) details += diagnosis(failure, Detail::kLong);
   if (details.empty()) {
     details =
         own_line(report.directory.empty() ? "this log shows no failure" : "nothing was mended");

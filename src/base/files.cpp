@@ -70,6 +70,11 @@ std::string stamp(const std::string& path) {
   return cat(size, "@", fs::last_write_time(path, error).time_since_epoch().count());
 }
 
+bool is_older(const std::string& path, const std::string& other) {
+  std::error_code ignored;
+  return exists(path) && fs::last_write_time(path, ignored) < fs::last_write_time(other, ignored);
+}
+
 std::vector<std::string> list(const std::string& folder) {
   std::vector<std::string> paths;
   std::error_code error;

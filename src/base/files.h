@@ -23,6 +23,9 @@ bool is_program(const std::string& path);
 // Size and modification time: text that changes when the file does. Empty for a missing file.
 std::string stamp(const std::string& path);
 
+// False if either is missing.
+bool is_older(const std::string& path, const std::string& other);
+
 // The full paths of a folder's entries, sorted. Empty if it cannot be listed.
 std::vector<std::string> list(const std::string& folder);
 

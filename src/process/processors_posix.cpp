@@ -5,18 +5,12 @@
 #include <climits>
 #include <vector>
 
-#include "base/normal_path.h"
-#include "base/os_file.h"
 #include "base/text.h"
+#include "process/control_groups.h"
 #include "process/processors.h"
 
 namespace ukemi {
 namespace {
-
-std::string read_or_empty(const std::string& path) {
-  Result<OsFile> file = OsFile::open(path, OsFile::Mode::kRead);
-  return file ? file->read_rest().value_or("") : "";
-}
 
 // "QUOTA PERIOD", where an unlimited quota is "max" or -1.
 std::optional<int> parse_quota(std::string_view text) {
@@ -28,27 +22,15 @@ std::optional<int> parse_quota(std::string_view text) {
   return static_cast<int>(std::clamp<int64_t>(quota / period, 1, INT_MAX));
 }
 
-std::optional<int> quota_of(const std::string& root, std::string_view group, bool unified) {
-  if (unified) return parse_quota(read_or_empty(cat(root, "/sys/fs/cgroup", group, "/cpu.max")));
-  const std::string stem = cat(root, "/sys/fs/cgroup/cpu", group, "/cpu.cfs_");
-  return parse_quota(read_or_empty(stem + "quota_us") + read_or_empty(stem + "period_us"));
-}
-
 }  // namespace
 
-// Walking up to the top also serves a container that sees its own group mounted there.
 std::optional<int> processor_quota(const std::string& root) {
   std::optional<int> tightest;
-  const std::string groups = read_or_empty(root + "/proc/self/cgroup");
-  for (std::string_view line : split(groups, "\n")) {  // NUMBER:CONTROLLERS:PATH
-    line.remove_prefix(line.find(':') + 1);
-    const std::string_view controllers = line.substr(0, line.find(':'));
-    if (!controllers.empty() && !contains(cat(',', controllers, ','), ",cpu,")) continue;
-    for (std::string_view group = line.substr(line.find(':') + 1);; group = parent_path(group)) {
-      const std::optional<int> quota = quota_of(root, group, controllers.empty());
-      if (quota) tightest = std::min(*quota, tightest.value_or(INT_MAX));
-      if (group.empty()) break;
-    }
+  for (const ControlGroup& group : control_groups("cpu", root)) {
+    const std::optional<int> quota = parse_quota(
+        group.unified ? group.read("cpu.max")
+                      : group.read("cpu.cfs_quota_us") + group.read("cpu.cfs_period_us"));
+    if (quota) tightest = std::min(*quota, tightest.value_or(INT_MAX));
   }
   return tightest;
 }

@@ -24,6 +24,9 @@ std::string mount_point(const std::string& path);
 // A new folder under `parent` that only the user can enter.
 std::optional<std::string> make_private_folder(const std::string& parent);
 
+// Whether a process that we can see has the file open.
+bool is_held_open(const std::string& path);
+
 // A function of a shared library, which stays loaded. Null if either is missing.
 void* library_function(const char* library, const char* name);
 

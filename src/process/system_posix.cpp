@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <filesystem>
 #include <limits>
 
 #include "base/files.h"
@@ -42,6 +43,25 @@ std::optional<std::string> make_private_folder(const std::string& parent) {
   std::string path = parent + "/ukemi-XXXXXX";
   if (mkdtemp(path.data()) == nullptr) return std::nullopt;
   return path;
+}
+
+bool is_held_open(const std::string& path) {
+  struct stat wanted {};
+  if (stat(path.c_str(), &wanted) != 0) return false;
+  const std::string name = files::name(path);
+  for (const std::string& process : files::list("/proc")) {
+    for (const std::string& descriptor : files::list(process + "/fd")) {
+      // By name first: following every link could hang on a dead network mount.
+      std::error_code ignored;
+      struct stat held {};
+      if (std::filesystem::read_symlink(descriptor, ignored).filename() == name &&
+          stat(descriptor.c_str(), &held) == 0 && held.st_dev == wanted.st_dev &&
+          held.st_ino == wanted.st_ino) {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 void* library_function(const char* library, const char* name) {

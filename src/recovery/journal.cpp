@@ -7,6 +7,7 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "recovery/doctor/doctor.h"
 
 namespace ukemi {
 
@@ -23,7 +24,9 @@ void from_json(const json& stored, MendReport& mend) {
   stored.at("outputs").get_to(mend.outputs);
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailureReport, output, rule, error, cause, tried, fix, exit_code)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailureReport, output, rule, error, cause, tried, fix, exit_code,
+                                   further_errors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Check, name, status, detail, fix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Warning, rule, problem, fix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailedAttempt, output, command, exit_code, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, directory, time, exit_code, mends, failures, warnings,
@@ -110,6 +113,10 @@ std::string to_json_text(const Report& report) {
   json stored = report;
   stored["format"] = kFormat;
   return dump(stored, 2) + "\n";
+}
+
+std::string to_json_text(const std::vector<Check>& checks) {
+  return dump({{"format", kFormat}, {"checks", checks}}, 2) + "\n";
 }
 
 std::string valid_utf8(std::string_view text) { return json::parse(dump(text, -1)); }

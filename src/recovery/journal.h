@@ -10,6 +10,8 @@
 
 namespace ukemi {
 
+struct Check;
+
 // Our folder inside a build's.
 inline constexpr const char* kOwnFolder = ".ukemi";
 
@@ -21,6 +23,7 @@ Result<Report> latest_report();
 Result<Report> latest_report_in(const std::string& directory);
 
 std::string to_json_text(const Report& report);
+std::string to_json_text(const std::vector<Check>& checks);
 
 // With U+FFFD for every byte that is not part of a character.
 std::string valid_utf8(std::string_view text);

@@ -15,6 +15,7 @@ namespace ukemi {
 namespace {
 
 constexpr size_t kMostAttempts = 50;
+constexpr size_t kMostErrors = 4;
 constexpr size_t kLongestAttempt = 64 << 10;
 
 std::string utc_now() {
@@ -51,8 +52,11 @@ FailureReport describe_failure(const std::string& output, std::string_view text,
   append(tried, explanation.refusals);
   FailureReport failure{output,           explanation.rule, first_error(text), explanation.problem,
                         std::move(tried), explanation.fix,  exit_code};
+  const std::vector<CompileError> errors = errors_in(text);
+  for (size_t next = 1; next < std::min(errors.size(), kMostErrors); ++next) {
+    if (!errors[next].file.empty()) failure.further_errors.push_back(errors[next].text);
+  }
   if (failure.cause.empty()) {
-    const std::vector<CompileError> errors = errors_in(text);
     const bool located = !errors.empty() && !errors.front().file.empty();
     failure.cause = "unknown: no rule explains this error";
     failure.fix = located ? cat("correct ", errors.front().place(),

@@ -30,9 +30,12 @@ std::string announcement(const Warning& warning) {
   return own_line("warning: " + warning.problem) + own_line("  To fix it: " + warning.fix);
 }
 
-std::string diagnosis(const FailureReport& failure) {
+std::string diagnosis(const FailureReport& failure, Detail detail) {
   const std::string subject = failure.output.empty() ? "the build" : failure.output;
   std::string lines = own_line(cat(subject, " failed: ", failure.error));
+  if (detail == Detail::kLong) {
+    for (const std::string& error : failure.further_errors) lines += own_line("  also: " + error);
+  }
   lines += own_line("  cause: " + failure.cause);
   if (failure.tried.size() > kMostTriedLines) {
     const std::vector<std::string> earlier(failure.tried.begin(), failure.tried.end() - 1);

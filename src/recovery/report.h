@@ -24,6 +24,7 @@ struct FailureReport {
   std::vector<std::string> tried;
   std::string fix;
   int exit_code = 0;
+  std::vector<std::string> further_errors;  // The next few.
 };
 
 // Something wrong with a command that succeeded.
@@ -56,7 +57,9 @@ std::string own_line(std::string_view text);
 std::string announcement(const MendReport& mend);
 std::string announcement(const Warning& warning);
 
-// Five lines at most.
-std::string diagnosis(const FailureReport& failure);
+enum class Detail { kShort, kLong };
+
+// The short one has five lines at most. The long one adds the further errors.
+std::string diagnosis(const FailureReport& failure, Detail detail = Detail::kShort);
 
 }  // namespace ukemi

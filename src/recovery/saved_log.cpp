@@ -140,7 +140,9 @@ Result<Report> explain_log(std::istream& log) {
     const Result<CompilerCall> call = CompilerCall::parse_text(section.command);
     const Explanation explanation =
         examine({text, section.exit_code, call ? &*call : nullptr}).explanation;
-    if (section.output.empty() && explanation.problem.empty() && errors_in(text).empty()) continue;
+    const bool failed = !section.output.empty() || !explanation.problem.empty() ||
+                        !errors_in(text).empty() || contains(text, "ninja: build stopped");
+    if (!failed) continue;
     report.failures.push_back(
         describe_failure(section.output, text, section.exit_code, explanation));
     report.exit_code = section.exit_code;

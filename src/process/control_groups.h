@@ -1,0 +1,22 @@
+// The control groups whose limits bind this process. Linux only.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ukemi {
+
+struct ControlGroup {
+  std::string folder;
+  bool unified = false;  // Version 2.
+
+  // Empty if there is no such file.
+  std::string read(std::string_view file) const;
+};
+
+// Its own and all their ancestors: Slurm puts the limit on an ancestor, and a container sees its
+// own group mounted at the top. `root` goes before the paths under /proc and /sys.
+std::vector<ControlGroup> control_groups(std::string_view controller, const std::string& root);
+
+}  // namespace ukemi
