@@ -11,6 +11,9 @@ if(UKEMI_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(UKEMI_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 # Linked by our own targets only, so that a fetched dependency keeps its own warnings.
 add_library(ukemi_warnings INTERFACE)

@@ -1,8 +1,9 @@
 # The unit tests: one program from every source under unit/.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources})
-target_link_libraries(unit_tests PRIVATE ukemi_app third_party::catch2 ukemi_warnings)
+target_link_libraries(unit_tests PRIVATE ukemi_app fuzz_targets third_party::catch2 ukemi_warnings)
 target_include_directories(unit_tests PRIVATE unit)
+target_compile_definitions(unit_tests PRIVATE FUZZ_CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus")
 # Optimising Catch2's macros costs minutes and gains nothing.
 target_compile_options(unit_tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit_tests)

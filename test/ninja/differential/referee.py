@@ -71,6 +71,9 @@ class Referee:
         files = snapshot(folder)
         (folder / "ran").unlink(missing_ok=True)
         stdout, stderr = mask(outcome.stdout).replace(str(folder), "."), mask(outcome.stderr)
+        if "modules.in" in files and "explain" in call.arguments:
+            # After a dyndep file, stock looks at outputs again in the order of their addresses.
+            stderr = "".join(sorted(stderr.splitlines(keepends=True)))
         if call.parallel:
             stdout = ""
             files["ran"] = "".join(sorted(files.get("ran", "").splitlines(keepends=True)))
