@@ -26,6 +26,7 @@ USES = {
 POLICIES = {"recovery", "accelerate"}
 
 CUDA_WORDS = re.compile(r"cuda|nvcc|nvidia|torch|ptx|cubin|fatbin|gpu|\bsm_\d", re.IGNORECASE)
+RAW_STRING = re.compile(r'R"(\w*)\(.*?\)\1"', re.DOTALL)
 PLATFORM_CODE = re.compile(
     r"^\s*#\s*if|__attribute__|__builtin_|__u?int128"
     r"|#include <(sys/\w+|unistd|fcntl|spawn|dlfcn|poll|pthread|termios|windows)\.h>",
@@ -96,6 +97,6 @@ def test_platform_code_stays_in_files_of_its_own():
         f"{path}: {match[0].strip()}"
         for path, text in sources()
         if not (path.parts[0] in ("base", "process") and path.stem.endswith("_posix"))
-        for match in PLATFORM_CODE.finditer(text)
+        for match in PLATFORM_CODE.finditer(RAW_STRING.sub("", text))
     ]
     assert found == []

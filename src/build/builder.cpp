@@ -10,6 +10,8 @@ Builder::Builder(const BuildOptions& options, Workspace& workspace, Observer& ob
                  EventLoop& loop, JobPolicy* policy)
     : options_(options), workspace_(workspace), observer_(observer), loop_(loop), policy_(policy) {}
 
+Builder::~Builder() { workspace_.disk.release_clock(workspace_.clock_probe()); }
+
 void Builder::forget_disk() {
   plan_.reset();
   scan_.reset();

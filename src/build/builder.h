@@ -20,6 +20,7 @@ class Builder {
   // `policy` may be null.
   Builder(const BuildOptions& options, Workspace& workspace, Observer& observer, EventLoop& loop,
           JobPolicy* policy);
+  ~Builder();
 
   // True if there is work to do. What earlier calls have learnt of the disk is kept.
   Result<bool> plan(std::vector<NodeId> targets);

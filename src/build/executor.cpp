@@ -9,12 +9,8 @@ Executor::Executor(const BuildContext& context, EventLoop& loop, JobPolicy* poli
       workspace_(context.workspace),
       loop_(loop),
       policy_(policy),
-      clock_probe_(workspace_.state_path(".ninja_lock")),
+      clock_probe_(workspace_.clock_probe()),
       children_(loop) {}
-
-Executor::~Executor() {
-  if (!context_.options.dry_run) workspace_.disk.release_clock(clock_probe_);
-}
 
 bool Executor::consults_policy(const Task& task) const {
   return policy_ != nullptr && !context_.options.dry_run && loop_.interrupt_signal() == 0 &&

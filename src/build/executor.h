@@ -28,7 +28,6 @@ class Executor {
  public:
   // `policy` may be null.
   Executor(const BuildContext& context, EventLoop& loop, JobPolicy* policy);
-  ~Executor();
 
   Result<> start(EdgeId edge);
   // The jobs that have been started, and whose result has not been taken.

@@ -19,8 +19,7 @@ struct Job {
   uint32_t id = 0;  // Distinct among the edges of one loaded manifest.
   std::string rule;
   std::string command;
-  uint64_t command_hash =
-      0;  // Of the command and its response file; the same in every log version.
+  uint64_t command_hash = 0;  // Of the command and its response file, whatever the log's version.
   std::vector<std::string> outputs;
   std::vector<std::string> inputs;  // The explicit ones.
   std::string depfile;

@@ -40,7 +40,7 @@ Result<> Plan::rejudge_dependents(NodeId file) {
     }
     const EdgeId edge = graph_.producer(output);
     if (entries_[edge].stage == Stage::kPassive && scan_.file(output).dirty) want(edge);
-    // The second look does not see that discovered inputs were missing, but the edge will run.
+    // An edge may look clean now, say by a new `restat`. It will still run, so others must wait.
     if (entries_[edge].stage != Stage::kPassive) scan_.state(edge).ready = false;
   }
   return {};

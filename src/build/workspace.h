@@ -25,6 +25,8 @@ class Workspace {
   // $builddir, or empty.
   std::string_view build_directory() const { return graph.top_variable("builddir"); }
   std::string state_path(std::string_view name) const;
+  // The file for Disk::read_clock(). Despite its name, it locks nothing.
+  std::string clock_probe() const { return state_path(".ninja_lock"); }
   Result<> make_build_directory();
 
   Result<> load_build_log(const std::string& path, Compaction compaction, const Warn& warn);

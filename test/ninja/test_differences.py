@@ -59,6 +59,29 @@ def test_clean_survives_a_cycle(ukemi, tmp_path):
     assert ukemi.run(tmp_path, "-t", "clean", "a").stdout == "Cleaning... 1 files.\n"
 
 
+def test_edge_that_looks_clean_after_its_dyndep_is_still_waited_for(ukemi, tmp_path):
+    folder = tmp_path / "project"
+    dyndep = "ninja_dyndep_version = 1\nbuild a: dyndep\n restat = 1\nbuild b: dyndep | a\n"
+    edges = """\
+build dd: cat dd.in
+build b: run || dd
+  line = cat a > b
+  dyndep = dd
+build a: run i || dd
+  line = cmp -s i a || cp i a
+  dyndep = dd
+default b a
+"""
+    write_all(folder, {"i": "one", "dd.in": dyndep, "build.ninja": RULES + edges})
+    assert ukemi.run(folder).code == 0
+    edit(folder, "i", "one")
+    assert ukemi.run(folder).code == 0  # Leaves `a` older than `i`, and clean only by restat.
+    edit(folder, "dd.in", dyndep)
+    (folder / "b").unlink()
+    lines = ukemi.run(folder, "-j1", env={"NINJA_STATUS": ""}).stdout.splitlines()
+    assert lines == ["cat dd.in > dd", "cmp -s i a || cp i a", "cat a > b"]
+
+
 def chain(folder, length, rule):
     edges = "".join(f"build {n + 1}: {rule} {n}\n" for n in range(length))
     write_all(folder, {"build.ninja": f"{RULES}build 0: make\n{edges}build top: make {length}\n"})

@@ -61,7 +61,7 @@ struct Mender final : JobPolicy {
   }
 
   void interrupt() override { interrupted = true; }
-  std::string finish(int) override { return ""; }
+  std::string finish(int, std::string_view) override { return ""; }
 
   Action response = Action::kRetry;
   Lines siblings;
