@@ -43,9 +43,9 @@ void RecoveryEngine::begin(const JobCatalog& catalog, Offload offload) {
   courses_.clear();
   ledger_.emplace(catalog, folder_, mode_, extension_, host_);
   if (!ledger_->complaint().empty()) {
-    narrator_.note_warning({"memory-unreadable",
-                            ledger_->complaint() + ", so earlier mends here are forgotten",
-                            "rebuild with `ninja -t clean`, and delete " + folder_});
+    narrator_.note_warning(
+        {"memory-unreadable", ledger_->complaint() + ", so earlier mends here are forgotten",
+         "nothing, unless the result misbehaves: then run `ninja -t clean` and build again"});
   }
 }
 
@@ -68,7 +68,7 @@ RecoveryEngine::Course& RecoveryEngine::course_of(const Job& job) {
     course.call = *std::move(call);
     course.plan = Plan{.edited = {.call = *course.call}};
   } else {
-    debug_log(cat(job.outputs.front(), " cannot be mended: ", call.error().message));
+    course.unparsed = call.error().message;
   }
   return course;
 }
@@ -288,6 +288,9 @@ Verdict RecoveryEngine::give_up(Course& course, const Explanation& explanation) 
     return {.outcome = std::move(outcome)};
   }
   std::vector<std::string> tried;
+  if (!course.call && contains(course.job.command, "nvcc") && !explanation.problem.empty()) {
+    tried.push_back("nothing, because " + course.unparsed);
+  }
   for (const int id : course.plan ? course.plan->mends : std::vector<int>()) {
     if (const Mend* mend = ledger_->find(id)) tried.push_back(mend->remedy.change);
   }

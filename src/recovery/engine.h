@@ -47,6 +47,7 @@ class RecoveryEngine : public JobPolicy {
   struct Course {
     Job job;
     std::optional<CompilerCall> call;  // As the manifest has it.
+    std::string unparsed;              // Why there is no call.
     std::optional<Plan> plan;          // Of the latest attempt.
     std::optional<Outcome> first_failure;
     Outcome last_failure;

@@ -27,6 +27,19 @@ Result<> check_cuda_major(const Site& site, const CompilerCall& call) {
                    " and point CUDA_HOME at it")};
 }
 
+// A newer toolkit's PTX may be more than the driver accepts.
+Result<> check_driver(Host& host, const CompilerCall& failed, const CompilerCall& call) {
+  const Nvcc* const nvcc = host.nvcc(call);
+  if (nvcc == nullptr || nvcc == host.nvcc(failed) || host.ptx_runs(nvcc->version)) return {};
+  const Targets targets = host.targets(call).value_or(Targets());
+  for (const Gpu gpu : host.gpus()) {
+    if (target_for(gpu, targets, false) || !target_for(gpu, targets, true)) continue;
+    return Error{cat("GPU ", gpu_name(gpu), " would have only PTX from CUDA ", nvcc->version.name(),
+                     ", which is newer than its driver")};
+  }
+  return {};
+}
+
 Result<> check_guards(Host& host, const CompilerCall& call, const Coverage& coverage) {
   // A file that cannot be preprocessed has another fault. It is checked once that is mended.
   const auto lost = code_lost_by(host, call, coverage.lowerings).value_or(std::nullopt);
@@ -55,7 +68,9 @@ Result<> vet(const Rule& rule, Remedy& remedy, const Failure& failure, const Con
     return Error{cat("that needs UKEMI_MEND=", mode_name(needed))};
   }
   if (edited.call.render().size() > kLongestCommand) return Error{"the command would be too long"};
-  if (!resources) UKEMI_TRY(check_cuda_major(site, edited.call));
+  if (resources) return {};
+  UKEMI_TRY(check_cuda_major(site, edited.call));
+  UKEMI_TRY(check_driver(*site.host, *failure.call, edited.call));
   if (!remedy.coverage) return {};
   const Result<> guards = check_guards(*site.host, edited.call, *remedy.coverage);
   if (guards) return {};
@@ -113,6 +128,7 @@ Examination examine(const Failure& failure, const Constraints& constraints) {
     if (auto mend = choose(*rule, *finding, failure, constraints, explanation.refusals)) {
       return {explanation, std::move(mend)};
     }
+    if (!finding->obstacle.empty()) explanation.problem += ", and " + finding->obstacle;
     if (!first) first = std::move(explanation);
     if (finding->is_certain) break;
   }

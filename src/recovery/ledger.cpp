@@ -32,6 +32,7 @@ Ledger::Ledger(const JobCatalog& catalog, std::string folder, MendMode mode, boo
   Result<Memory> stored = load_memory(folder_ + kFileName);
   if (!stored) {
     complaint_ = stored.error().message;
+    if (stored.error().system_code == 0) save();  // So that it is said once.
     return;
   }
   memory_ = *std::move(stored);

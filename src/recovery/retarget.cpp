@@ -63,11 +63,10 @@ std::optional<Targets> requested_targets(const Failure& failure) {
   return failure.host().targets(*failure.call);
 }
 
-std::vector<Gpu> offer_targets(const Failure& failure, const Targets& requested,
+std::vector<Gpu> offer_targets(const Failure& failure, const Nvcc& nvcc, const Targets& requested,
                                const std::function<std::optional<Arch>(Arch)>& usable,
                                Finding& finding) {
   const Site& site = *failure.site;
-  const Nvcc& nvcc = *site.host->nvcc(*failure.call);
   PlanRequest request{requested, nvcc.known, usable, site.host->gpus(),
                       site.host->ptx_runs(nvcc.version)};
   const std::vector<Gpu> required = request.gpus;
@@ -89,10 +88,10 @@ std::vector<Gpu> offer_targets(const Failure& failure, const Targets& requested,
     if (!bare.empty() || none_left) {
       if (!may_lower) break;
       if (bare.empty()) {
-        finding.problem += ", and no GPU is visible to tell what to build for instead";
+        finding.obstacle = "no GPU is visible to tell what to build for instead";
         finding.fix = "name the GPUs that will run it, as in: export UKEMI_GPUS=\"8.6;9.0\"";
       } else {
-        finding.problem += cat(", so nothing could run on GPU ", gpu_names(bare));
+        finding.obstacle = cat("nothing that it can build would run on GPU ", gpu_names(bare));
       }
       return bare;
     }

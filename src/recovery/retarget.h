@@ -13,7 +13,7 @@ std::optional<Targets> requested_targets(const Failure& failure);
 
 // Adds the remedies and their lasting fix, or says in the finding why there can be none.
 // `usable` is as in PlanRequest. Returns the cards that must run the result and cannot.
-std::vector<Gpu> offer_targets(const Failure& failure, const Targets& requested,
+std::vector<Gpu> offer_targets(const Failure& failure, const Nvcc& nvcc, const Targets& requested,
                                const std::function<std::optional<Arch>(Arch)>& usable,
                                Finding& finding);
 

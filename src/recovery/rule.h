@@ -47,6 +47,7 @@ struct Finding {
   std::vector<Remedy> remedies;
   // Whatever else the output shows follows from this, so later rules are not asked.
   bool is_certain = true;
+  std::string obstacle;  // Why the usual remedy is not among them. Shown only if none is applied.
 };
 
 struct Rule {

@@ -79,7 +79,9 @@ Result<> CompilerCall::read_call(std::string_view line, const ShellCommand& word
                                                            words[first].begin));
   };
   size_t at = 0;
-  for (; at < words.size() && (words[at].text == "env" || is_assignment(spelling(at, 1))); ++at) {
+  for (; at < words.size() &&
+         (files::name(words[at].text) == "env" || is_assignment(spelling(at, 1)));
+       ++at) {
     assignments_.push_back(words[at].text);
   }
   const size_t first_launcher = at;

@@ -79,8 +79,18 @@ constexpr Entry kHostOptions[] = {
     {"-U", Form::kJoined, Opt::kUndefine},
 };
 
-std::optional<Option> read_as(const Entry& entry, std::string_view name,
-                              std::span<const std::string> words) {
+std::vector<Entry> one_name_each(std::span<const Entry> table) {
+  std::vector<Entry> entries;
+  for (const Entry& entry : table) {
+    for (const std::string_view name : split(entry.names, " ")) {
+      entries.push_back({name, entry.form, entry.kind});
+    }
+  }
+  return entries;
+}
+
+std::optional<Option> read_as(const Entry& entry, std::span<const std::string> words) {
+  const std::string_view name = entry.names;
   const std::string& word = words[0];
   if (!word.starts_with(name)) return std::nullopt;
   if (word == name) {
@@ -101,11 +111,10 @@ Option read_option(Tool tool, std::span<const std::string> words) {
     return {Opt::kOptionsFile, word.substr(1), {word}};
   }
   if (!word.starts_with('-')) return {Opt::kInput, word, {word}};
-  using Table = std::span<const Entry>;
-  for (const Entry& entry : tool == Tool::kNvcc ? Table(kNvccOptions) : Table(kHostOptions)) {
-    for (const std::string_view name : split(entry.names, " ")) {
-      if (std::optional<Option> option = read_as(entry, name, words)) return *option;
-    }
+  static const std::vector<Entry> nvcc = one_name_each(kNvccOptions);
+  static const std::vector<Entry> host = one_name_each(kHostOptions);
+  for (const Entry& entry : tool == Tool::kNvcc ? nvcc : host) {
+    if (std::optional<Option> option = read_as(entry, words)) return *std::move(option);
   }
   return {Opt::kOther, "", {word}};
 }

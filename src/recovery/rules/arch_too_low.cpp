@@ -32,7 +32,8 @@ Finding with_floor(const Failure& failure, const std::string& feature, int floor
   const auto usable = [&](Arch arch) {
     return arch.number >= floor ? std::optional(arch) : std::nullopt;
   };
-  if (!offer_targets(failure, *requested, usable, finding).empty()) {
+  if (!offer_targets(failure, *failure.host().nvcc(*failure.call), *requested, usable, finding)
+           .empty()) {
     finding.fix = cat("use a GPU of compute capability ", gpu_name(floor),
                       " or newer; if the result is for one, export UKEMI_GPUS=", gpu_name(floor));
   }
@@ -60,7 +61,8 @@ Finding with_specific_target(const Failure& failure, const std::string& feature)
     }
     return std::nullopt;
   };
-  if (!offer_targets(failure, *requested, usable, finding).empty()) {
+  if (!offer_targets(failure, *failure.host().nvcc(*failure.call), *requested, usable, finding)
+           .empty()) {
     finding.fix = "use the GPU that the code was written for, or another release of the project";
   }
   return finding;

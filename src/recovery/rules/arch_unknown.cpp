@@ -29,6 +29,38 @@ std::string toolkit_advice(Arch arch) {
              ", of the same CUDA major as torch, and point CUDA_HOME at it");
 }
 
+std::optional<Arch> as_it_is(Arch arch) { return arch; }
+
+// Another toolkit comes first if it knows more of the cards here, or as many and more of the rest.
+void prefer_toolkit(const Failure& failure, const Nvcc& nvcc, const Targets& requested,
+                    Finding& finding) {
+  Targets native;
+  for (const Gpu gpu : failure.host().gpus()) native.push_back(Target::sass({gpu}));
+  const auto ignorance = [&](const Nvcc& candidate) {
+    return std::pair(unknown_to(candidate, native).size(), unknown_to(candidate, requested).size());
+  };
+  Finding planned;
+  const auto suits = [&](const Nvcc& other) {
+    planned = {};
+    if (ignorance(other) < ignorance(nvcc))
+      offer_targets(failure, other, requested, as_it_is, planned);
+    return !planned.remedies.empty();
+  };
+  Finding moved;
+  if (!offer_toolkit(failure, suits, moved)) return;
+  finding.fix = moved.fix;
+  if (moved.remedies.empty()) return;
+  Remedy& remedy = moved.remedies.front();
+  const Remedy& targets = planned.remedies.front();
+  remedy.coverage = targets.coverage;
+  if (targets.coverage->built != requested) {
+    append(remedy.edits, targets.edits);
+    remedy.change += ", and " + targets.change;
+    finding.fix += ", and " + planned.fix;
+  }
+  finding.remedies.insert(finding.remedies.begin(), remedy);
+}
+
 std::optional<Finding> examine(const Failure& failure) {
   const std::string named = extract(failure.output, kPattern);
   const std::optional<Arch> first = parse_arch(named);
@@ -47,30 +79,14 @@ std::optional<Finding> examine(const Failure& failure) {
     finding.problem = cat("nvcc ", nvcc.version.name(), " does not know ", join(names, ", "));
   }
 
-  // Another toolkit is worth it if it builds all that was asked, or a card here that this one
-  // cannot.
-  const std::vector<Gpu> gpus = failure.host().gpus();
-  const auto suits = [&](const Nvcc& other) {
-    const auto knows_all = [&](const Nvcc& candidate) {
-      return std::ranges::all_of(gpus, [&](Gpu gpu) { return has(candidate.known, Arch{gpu}); });
-    };
-    return unknown_to(other, *requested).size() < unknown.size()
-               ? knows_all(other) >= knows_all(nvcc)
-               : knows_all(other) > knows_all(nvcc);
-  };
-  Finding with_toolkit = finding;
-  const bool other_toolkit = !unknown.empty() && offer_toolkit(failure, suits, with_toolkit);
-
-  const std::vector<Gpu> bare = offer_targets(
-      failure, *requested, [](Arch a) { return a; }, finding);
+  const std::vector<Gpu> bare = offer_targets(failure, nvcc, *requested, as_it_is, finding);
   if (!bare.empty()) {
     finding.fix = toolkit_advice({bare.front()});
   } else if (!unknown.empty() && unknown.back().number > nvcc.known.back().number) {
     finding.fix = toolkit_advice(unknown.back());
   }
-  if (!other_toolkit) return finding;
-  append(with_toolkit.remedies, finding.remedies);
-  return with_toolkit;
+  if (!unknown.empty()) prefer_toolkit(failure, nvcc, *requested, finding);
+  return finding;
 }
 
 }  // namespace
