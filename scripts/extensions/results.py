@@ -40,7 +40,8 @@ def outcome(result: Result | None) -> str:
         return "not run"
     if result.error:
         return "fails: `" + result.error.replace("`", "'") + "`"
-    return f"builds in {result.seconds} s"
+    # No times: builds that run side by side slow each other unevenly.
+    return "builds"
 
 
 def across_arms(values: dict[str, str]) -> str:

@@ -50,11 +50,15 @@ class Limits:
     stop: threading.Event
 
 
+def shorten(error: str) -> str:
+    return " ".join(FOLDERS.sub("", error).split())[:LONGEST_ERROR]
+
+
 def first_error(log: str) -> str:
     """Returns the first error of a compiler or linker, or else Python's last, without folders."""
     lines = log.splitlines()
     errors = [*filter(TOOL_ERROR.search, lines), *filter(PYTHON_ERROR.search, reversed(lines))]
-    return " ".join(FOLDERS.sub("", errors[0]).split())[:LONGEST_ERROR] if errors else ""
+    return shorten(errors[0]) if errors else ""
 
 
 def end_group(process: subprocess.Popen[bytes]) -> None:
@@ -74,19 +78,26 @@ class Journal:
     """Gathers Ukemi's account of a build while it runs.
 
     A package may run ninja once for each of its extensions, and `ukemi why` tells of the latest
-    run only, so it is asked whenever the journal has changed.
+    run only, so it is asked whenever the journal has changed. Its answers are kept in `copy`.
     """
 
-    def __init__(self, arm: Arm, environment: dict[str, str]) -> None:
+    def __init__(self, arm: Arm, environment: dict[str, str], copy: Path) -> None:
         self.mends: list[str] = []
         self.diagnoses: list[str] = []
+        #: The first error that no mend cured. The log may show a cured one before it.
+        self.error = ""
         self._ukemi = (arm.folder / "ninja").resolve().with_name("ukemi")
         self._environment = environment
         self._folder = Path(environment["XDG_STATE_HOME"], "ukemi")
         self._seen: dict[Path, int] = {}
+        self._copy = copy
+        copy.unlink(missing_ok=True)
 
     def refresh(self) -> None:
-        stamps = {path: path.stat().st_mtime_ns for path in self._folder.glob("*.json")}
+        try:
+            stamps = {path: path.stat().st_mtime_ns for path in self._folder.glob("*.json")}
+        except FileNotFoundError:
+            return  # Ukemi is replacing the entry, and the next call finds the new one.
         if stamps == self._seen:
             return
         self._seen = stamps
@@ -96,9 +107,12 @@ class Journal:
         if not answer.stdout.startswith(b"{"):
             return
         why = json.loads(answer.stdout)
+        with self._copy.open("a") as copy:
+            print(json.dumps(why), file=copy)
         self.mends = list(dict.fromkeys(self.mends + [mend["rule"] for mend in why["mends"]]))
         causes = (f"{each['rule'] or 'unknown'}: {each['cause']}" for each in why["failures"])
         self.diagnoses = list(dict.fromkeys(FOLDERS.sub("", cause) for cause in causes))
+        self.error = next((shorten(each["error"]) for each in why["failures"]), "")
 
 
 class Trial:
@@ -117,6 +131,7 @@ class Trial:
             "MAX_JOBS": str(limits.max_jobs),
             "PYTHONUNBUFFERED": "1",
             "TORCH_EXTENSIONS_DIR": str(work / "jit"),
+            "UKEMI_LOG": str(log.absolute().with_suffix(".debug")),
             "XDG_CACHE_HOME": str(work / "cache"),
             "XDG_STATE_HOME": str(work / "state"),
         }
@@ -141,13 +156,14 @@ class Trial:
     def _build(self, source: Path) -> Result:
         jit = self._package.jit
         arguments = ["-c", jit] if jit else ["setup.py", "build_ext", "--inplace"]
-        journal = Journal(self._arm, self._environment)
+        journal = Journal(self._arm, self._environment, self._log.with_suffix(".jsonl"))
         watch = journal.refresh if self._arm.name == UKEMI else None
         started = time.monotonic()
         failure = self._python(arguments, source, self._limits.seconds, watch)
         seconds = round(time.monotonic() - started)
         if failure and seconds < self._limits.seconds:
-            failure = first_error(self._log.read_text(errors="replace")) or failure
+            log = self._log.read_text(errors="replace")
+            failure = journal.error or first_error(log) or failure
         elif not failure and self._package.module not in self._modules(source):
             failure = f"{self._package.module} was skipped: it needs a GPU, or nvcc on PATH"
         return Result(
