@@ -26,6 +26,22 @@ std::optional<HostCompiler> working_compiler(
   return std::nullopt;
 }
 
+// torch passes $CC to nvcc as -ccbin, unless the project gives one itself.
+std::string host_compiler_fix(const Failure& failure, const HostCompiler& compiler) {
+  const CompilerCall& call = *failure.call;
+  const std::string path = quote_word(compiler.path);
+  std::string fix = failure.site->extension ? "export CC=" + quote_word(compiler.c_driver())
+                                            : "give nvcc -ccbin " + path;
+  for (const Option& option : call.options()) {
+    if (option.kind != Opt::kHostCompiler) continue;
+    const std::string origin = call.origin_of(option);
+    if (origin.empty() && option.value == call.variable("CC")) continue;
+    fix = cat("change the -ccbin in ", origin.empty() ? "the project's nvcc flags" : origin, " to ",
+              path);
+  }
+  return fix;
+}
+
 // setuptools links with -L$CUDA_HOME/lib64, or lib, whatever we compiled with.
 bool later_link_finds_runtime(const std::string& root, const Toolkit& chosen) {
   return std::ranges::any_of(std::vector{"/lib64", "/lib"}, [&](const char* folder) {
@@ -73,10 +89,48 @@ std::vector<std::string> pip_cuda_packages(const Site& site) {
   std::vector<std::string> packages = files::list(site.torch->nvidia_packages());
   std::erase_if(packages, [&](const std::string& package) {
     const std::string name = files::name(package);
+    // The cu11 and cu12 wheels overwrite each other's headers.
+    const std::optional<Version> headers = header_version(package + "/include");
+    if (headers && headers->major != major) return true;
     if (matches(name, R"(\Acu\d+\z)")) return name != cat("cu", major);
     return major >= 13 && !matches(name, R"(\A(cudnn|nccl|cusparselt|nvshmem)\z)");
   });
   return packages;
+}
+
+std::optional<Version> foreign_toolkit(const Failure& failure) {
+  const Site& site = *failure.site;
+  if (!site.torch || !site.torch->cuda) return std::nullopt;
+  const int major = site.torch->cuda->major;
+  const Nvcc* const nvcc = site.host->nvcc(site.nvcc);
+  if (nvcc != nullptr && nvcc->version.major != major) return nvcc->version;
+  std::vector<std::string> folders = failure.call->include_folders();
+  for (const std::string& folder : failure.call->values(Opt::kLibraryFolder)) {
+    folders.push_back(files::parent(folder) + "/include");
+  }
+  // The compiler takes the first.
+  for (const std::string& folder : folders) {
+    const std::optional<Version> version = header_version(failure.call->locate(folder));
+    if (version) return version->major == major ? std::nullopt : version;
+  }
+  return std::nullopt;
+}
+
+Finding major_mismatch(const std::string& toolkit_release, const std::string& torch_major) {
+  return {
+      cat("the toolkit is CUDA ", toolkit_release, " but torch was built with CUDA ", torch_major),
+      cat("install a CUDA ", torch_major, " toolkit and export CUDA_HOME=its folder, or install ",
+          "a torch built with CUDA ", toolkit_release)};
+}
+
+std::string conda_command(const Failure& failure, std::string_view package) {
+  const std::optional<int> major = failure.is_live() ? cuda_major(*failure.site) : std::nullopt;
+  return cat("conda install -c conda-forge ", package, major ? cat(" cuda-version=", *major) : "");
+}
+
+std::string prepend_command(std::string_view variable, const std::vector<std::string>& folders) {
+  return cat("export ", variable, "=", quote_word(join(folders, ":")), "${", variable, ":+:$",
+             variable, "}");
 }
 
 std::string spelled_root(const Site& site) {
@@ -119,9 +173,7 @@ bool offer_host_compiler(const Failure& failure,
   if (!failure.is_live() || !failure.is_nvcc()) return false;
   const auto compiler = working_compiler(*failure.site, failure.call->program(), suits);
   if (!compiler) return false;
-  const std::string path = quote_word(compiler->path);
-  // torch passes $CC to nvcc as -ccbin.
-  finding.fix = failure.site->extension ? "export CC=" + path : "give nvcc -ccbin " + path;
+  finding.fix = host_compiler_fix(failure, *compiler);
   finding.remedies.push_back({MendClass::kPaths,
                               Reach::kBuild,
                               {SetHostCompiler{compiler->path}},
@@ -139,7 +191,10 @@ bool offer_compiler(const Failure& failure, const std::function<bool(const HostC
   if (!compiler && !failure.is_nvcc()) compiler = working_compiler(site, "", suits);
   if (!compiler) return false;
   const std::string path = quote_word(compiler->path);
-  finding.fix = cat("export CXX=", path, serves_nvcc && !nvcc.empty() ? " CC=" + path : "");
+  finding.fix = site.extension ? "export CXX=" + path : "configure the build with " + path;
+  if (site.extension && serves_nvcc && !nvcc.empty()) {
+    finding.fix += " CC=" + quote_word(compiler->c_driver());
+  }
   Remedy remedy{MendClass::kToolchain,
                 Reach::kBuild,
                 {ReplaceCompiler{site.cxx, compiler->path}},

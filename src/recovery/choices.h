@@ -23,6 +23,18 @@ std::vector<Toolkit> suitable_toolkits(const Site& site);
 // The folders of NVIDIA's pip packages beside torch that are of cuda_major().
 std::vector<std::string> pip_cuda_packages(const Site& site);
 
+// The release of a toolkit that the command or the build already uses, if its major is not torch's.
+// Nothing of either major may then be added.
+std::optional<Version> foreign_toolkit(const Failure& failure);
+
+Finding major_mismatch(const std::string& toolkit_release, const std::string& torch_major);
+
+// "conda install -c conda-forge PACKAGE cuda-version=12", with the major if it is known.
+std::string conda_command(const Failure& failure, std::string_view package);
+
+// A shell line that puts the folders first in a list such as LIBRARY_PATH.
+std::string prepend_command(std::string_view variable, const std::vector<std::string>& folders);
+
 // CUDA_HOME as the build's commands spell it.
 std::string spelled_root(const Site& site);
 

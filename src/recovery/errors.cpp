@@ -23,11 +23,58 @@ const std::string& located_error() {
 }
 
 const std::string& unlocated_error() {
-  static const std::string pattern =
-      cat(R"(\A\S+ +fatal +:|\A\S.*[ ;])", kErrorWord, R"( *(?:[A-Z]+\d+ ?)?:|\A\w*Error: |)",
-          R"(\Aerror: |: (?:command )?not found\z|: No such file or directory\z|: cannot find |)",
-          R"(undefined reference to|file not recognized|\A(?:Killed|Segmentation fault))");
+  static const std::string pattern = cat(
+      R"(\A\S+ +fatal +:|\A\S.*[ ;])", kErrorWord, R"( *(?:[A-Z]+\d+ ?)?(?::|：)|\A\w*Error: |)",
+      R"(\Aerror: |: (?:command )?not found\z|: No such file or directory\z|: cannot find |)",
+      R"(undefined reference to|file (?:format )?not recognized|\A(?:Killed|Segmentation fault)|)",
+      R"(\A\S*\bld\S* ?: .* -l\w)");
   return pattern;
+}
+
+// With ' for the quotation marks of every locale.
+std::string plain_quotes(const std::string& text) {
+  return substitute(text,
+                    R"(\xC2\xAB(?: |\xC2\xA0)|(?: |\xC2\xA0)\xC2\xBB|\xC2[\xAB\xBB]|)"
+                    R"(\xE2\x80[\x98-\x9E]|\xE3\x80[\x8C\x8D]|")",
+                    "'");
+}
+
+bool is_caret_line(std::string_view line) {
+  return contains(line, "^") && line.find_first_not_of(" |~^") == std::string_view::npos;
+}
+
+// clang before 17 does not indent the source that it shows.
+bool is_shown_source(const std::vector<std::string_view>& lines, size_t index) {
+  return lines[index].starts_with(' ') || lines[index].starts_with('\t') ||
+         is_caret_line(lines[index]) ||
+         (index + 1 < lines.size() && is_caret_line(lines[index + 1]));
+}
+
+// The name that the caret points to, with the namespaces that the source gives it.
+std::string name_at_caret(const CompileError& error) {
+  const std::vector<std::string_view> lines = split(error.details, "\n");
+  if (lines.size() < 2 || !is_caret_line(lines[1])) return {};
+  const size_t column = std::min(lines[1].find('^'), lines[0].size());
+  return extract(extract(lines[0].substr(0, column), R"(((?:\w+::)*\w*)\z)") +
+                     extract(lines[0].substr(column), R"(\A((?:\w+::)*\w+))"),
+                 R"(\A((?:\w+::)*\w+)\z)");
+}
+
+std::string undeclared_in_english(const std::string& message) {
+  if (const auto scoped = search(message, R"(namespace '([\w:]+)' has no member '(\w+)')")) {
+    return cat(scoped->groups[0], "::", scoped->groups[1]);
+  }
+  if (const auto scoped =
+          search(message, R"('(\w+)' (?:is not a member of|in namespace) '([\w:]+)')")) {
+    return cat(scoped->groups[1], "::", scoped->groups[0]);
+  }
+  return extract(
+      message,
+      R"(identifier '(\w+)' is undefined|: (\w+) is not a template|)"
+      R"('([\w:]+)' (?:was not declared|does not name a type|has not been declared)|)"
+      R"((?:undeclared identifier|unknown type name|no template named|no arguments to) '(\w+)'|)"
+      R"('(std::\w+)[^']*' has (?:initializer but )?incomplete type|)"
+      R"((?:undefined template|incomplete type) '(std::\w+))");
 }
 
 }  // namespace
@@ -53,26 +100,38 @@ std::string missing_header(std::string_view output) {
 }
 
 std::string undeclared_name(const CompileError& error) {
-  const std::string message =
-      substitute(error.text.substr(error.file.size()), R"(\xE2\x80[\x98\x99]|")", "'");
-  if (const auto scoped = search(message, R"(namespace '([\w:]+)' has no member '(\w+)')")) {
-    return cat(scoped->groups[0], "::", scoped->groups[1]);
-  }
-  if (const auto scoped =
-          search(message, R"('(\w+)' (?:is not a member of|in namespace) '([\w:]+)')")) {
-    return cat(scoped->groups[1], "::", scoped->groups[0]);
-  }
-  std::string name = extract(
-      message,
-      R"(identifier '(\w+)' is undefined|'([\w:]+)' (?:was not declared|does not name a type|has not been declared)|)"
-      R"((?:undeclared identifier|unknown type name|there are no arguments to) '(\w+)'|)"
-      R"('(std::\w+)[^']*' has (?:initializer but )?incomplete type|undefined template '(std::\w+)|)"
-      R"(incomplete type '(std::\w+))");
+  const std::string message = plain_quotes(error.text.substr(error.file.size()));
   // nvcc does not say which name it is, but it shows the line.
   if (contains(message, "name followed by '::'")) {
-    name = extract(error.details, R"(\b((?:cub|thrust|at::cuda|c10::cuda)::\w+))");
+    return extract(error.details, R"(\b((?:cub|thrust|at::cuda|c10::cuda)::\w+))");
   }
+  // In a translation, the sign is that the first thing quoted is just the name under the caret.
+  const bool translated = !contains(message, "error");
+  std::string name =
+      translated ? extract(message, R"(\A[^']*'([\w:]+)')") : undeclared_in_english(message);
+  const std::string written = name_at_caret(error);
+  if (name.empty()) return {};
+  if (written.starts_with(name + "::") || written.ends_with("::" + name)) return written;
+  if (translated && written != name) name.clear();
   return name;
+}
+
+std::string tool_messages(std::string_view output) {
+  std::string kept;
+  const std::vector<std::string_view> lines = split(output, "\n");
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (is_shown_source(lines, i)) continue;
+    if (!matches(lines[i], R"((:\d+|\(\d+\)): (error|warning|note)\b)"))
+      kept += cat(lines[i], "\n");
+  }
+  return kept;
+}
+
+std::vector<std::string> refused_flags(std::string_view output) {
+  static const std::string pattern =
+      cat(R"(^[^\s:]*(?:\+\+|cc|cc1plus|clang)[\d.-]*: )", kErrorWord,
+          R"([^'\n]*'(-[\w=+,.-]+)'|^error: invalid value '[^']+' in '(-std=\S+)')");
+  return extract_all(plain_quotes(tool_messages(output)), pattern);
 }
 
 std::string clean_output(std::string_view output, size_t limit) {
@@ -85,8 +144,10 @@ std::string clean_output(std::string_view output, size_t limit) {
 std::vector<CompileError> errors_in(std::string_view output) {
   std::vector<CompileError> errors;
   bool in_error = false;
-  for (const std::string_view line : split(output, "\n")) {
-    if (line.starts_with(' ') || line.starts_with('\t')) {
+  const std::vector<std::string_view> lines = split(output, "\n");
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const std::string_view line = lines[i];
+    if (is_shown_source(lines, i)) {
       if (in_error) errors.back().details += cat(line, "\n");
       continue;
     }

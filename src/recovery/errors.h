@@ -11,7 +11,7 @@ struct CompileError {
   std::string file;  // Empty if it has no place.
   int line = 0;
   std::string text;     // The whole line.
-  std::string details;  // The indented lines below it.
+  std::string details;  // The lines below it that show the source, or go on with the message.
 
   std::string place() const;  // "file:line"
   // In a file that nvcc generated, so not the source's fault.
@@ -29,9 +29,15 @@ std::vector<CompileError> errors_in(std::string_view output);
 // The first error, else the last line.
 std::string first_error(std::string_view output);
 
+// Only what the tools say of themselves: no source lines, and no messages about a place in one.
+std::string tool_messages(std::string_view output);
+
+// The flags that gcc or clang refuses, in any language.
+std::vector<std::string> refused_flags(std::string_view output);
+
 // gcc's words in any language, since it shows the line; clang's, MSVC's and nvcc's in English.
 inline constexpr std::string_view kMissingHeader =
-    R"(^\S.*:\d+:\d+: .*(?:: |：)([^\s:]+)(?::|：).*\n.*\| *# *include *[<"]|)"
+    R"(^\S.*:\d+:\d+: .*(?:: |：)([^\s:]+?)(?: |\xC2\xA0)?(?::|：).*\n.*\| *# *include *[<"]|)"
     R"(fatal error: ([^:\n]+): No such file|fatal error: '([^']+)' file not found|)"
     R"re(cannot open source file "([^"]+)"|C1083: Cannot open include file: '([^']+)')re";
 

@@ -27,6 +27,9 @@ constexpr Row kFromC[] = {
      R"(M_(PI|PI_2|PI_4|E|SQRT2|SQRT1_2|LN2|LOG2E)|INFINITY|NAN|HUGE_VALF?|is(nan|inf|finite)|)"
      "(sqrt|pow|exp|log|log2|sin|cos|tanh?|floor|ceil|round|fabs|fmod|fmin|fmax|atan2)f?"},
     {"cassert", "assert"},
+    {"cinttypes", R"(PRI[diuxX](8|16|32|64))"},
+    {"cctype", "is(digit|alpha|alnum|space)|to(lower|upper)"},
+    {"cerrno", "errno"},
     {"ctime", "time_t|clock_t|CLOCKS_PER_SEC"},
 };
 
@@ -34,8 +37,8 @@ constexpr Row kStandard[] = {
     {"algorithm",
      "min|max|(stable_|partial_)?sort|find(_if)?|fill(_n)?|copy(_if|_n)?|transform|reverse|"
      "clamp|(min|max)_element|(all|any|none)_of|(lower|upper)_bound|for_each|unique|"
-     "count(_if)?|remove_if|shuffle|nth_element"},
-    {"numeric", "accumulate|iota|inner_product|partial_sum|gcd|lcm|reduce"},
+     "count(_if)?|remove_if|shuffle|nth_element|equal|binary_search|generate|is_sorted|replace"},
+    {"numeric", "accumulate|iota|inner_product|partial_sum|gcd|lcm|reduce|(in|ex)clusive_scan"},
     {"limits", "numeric_limits"},
     {"stdexcept",
      "(runtime|logic|length|range|domain|overflow)_error|invalid_argument|out_of_range"},
@@ -49,7 +52,12 @@ constexpr Row kStandard[] = {
     {"utility", "pair|make_pair|move|forward|swap|exchange|declval|index_sequence"},
     {"tuple", "tuple|make_tuple|tie|apply"},
     {"type_traits",
-     R"(is_\w+|enable_if(_t)?|conditional(_t)?|decay(_t)?|remove_(const|cv|reference)(_t)?)"},
+     "is_(same|integral|floating_point|arithmetic|(un)?signed|pointer|const|enum|base_of|"
+     "convertible|trivially_copyable)(_v)?|(true|false)_type|integral_constant|"
+     "(enable_if|conditional|decay|common_type|remove_(const|cv|reference|pointer))(_t)?"},
+    {"exception", "exception|exception_ptr|terminate"},
+    {"shared_mutex", "shared_(mutex|lock)"},
+    {"variant", "variant|visit|holds_alternative|monostate"},
     {"mutex", "(recursive_)?mutex|lock_guard|unique_lock|scoped_lock|once_flag|call_once"},
     {"thread", "thread|this_thread"},
     {"random", R"(mt19937(_64)?|random_device|default_random_engine|\w+_distribution)"},
@@ -60,8 +68,7 @@ constexpr Row kStandard[] = {
 
 constexpr std::string_view kStandardByName =
     "vector|array|map|set|unordered_map|unordered_set|list|deque|stack|bitset|atomic|complex|"
-    "chrono|"
-    "variant|string_view|condition_variable|future|regex|any|filesystem";
+    "chrono|string_view|condition_variable|future|regex|any|filesystem";
 
 constexpr Row kThrust[] = {
     {"execution_policy.h", "device|host|seq|cuda"},
@@ -86,17 +93,27 @@ constexpr Row kThrust[] = {
 constexpr std::string_view kThrustByName =
     "device_ptr|device_vector|host_vector|reduce|unique|copy|count|fill|find|remove|tuple|pair|"
     "sequence|transform|transform_reduce|gather|scatter|for_each|complex|distance|partition|"
-    "replace|"
-    "reverse|swap|inner_product|adjacent_difference|binary_search|merge|generate|tabulate|equal";
+    "replace|reverse|swap|inner_product|adjacent_difference|binary_search|merge|generate|tabulate|"
+    "equal";
 
 constexpr Row kQualified[] = {
     {"cub/cub.cuh", R"(cub(::\w+)?)"},
+    {"cooperative_groups.h", R"(cooperative_groups(::\w+)?)"},
+    {"math_constants.h", R"(CUDART_(INF|NAN|PI)(_F)?)"},
     {"cuda_fp16.h", "__half2?|half2|__float2half(_rn)?|__half2float"},
     {"cuda_bf16.h", "(__)?nv_bfloat162?|__float2bfloat16(_rn)?|__bfloat162float"},
     {"c10/cuda/CUDAGuard.h", R"((at|c10)::cuda::(Optional)?CUDA(Stream)?Guard)"},
     {"ATen/cuda/CUDAContext.h",
      R"((at|c10)::cuda(::(get(Current|Default)CUDA(Stream|BlasHandle)|getCurrentDeviceProperties))?|AT_CUDA_CHECK)"},
     {"c10/cuda/CUDAException.h", "C10_CUDA_CHECK|C10_CUDA_KERNEL_LAUNCH_CHECK"},
+};
+
+constexpr std::pair<int, std::string_view> kNewerNames[] = {
+    {14, "make_unique|(make_)?index_sequence|(enable_if|conditional|decay|remove_reference)_t"},
+    {17,
+     R"(optional|nullopt(_t)?|variant|visit|string_view|any|filesystem|byte|apply|invoke|clamp|)"
+     R"(gcd|lcm|scoped_lock|shared_mutex|void_t|invoke_result(_t)?|is_\w+_v|conjunction)"},
+    {20, "span|bit_cast|numbers|ranges|same_as|integral|floating_point|remove_cvref(_t)?"},
 };
 
 bool is_one_of(std::string_view name, std::string_view names) {
@@ -125,15 +142,24 @@ std::string thrust_header(const std::string& name) {
 
 std::string header_declaring(const std::string& name) {
   if (name.empty()) return {};
-  if (name.starts_with("thrust::")) return thrust_header(name.substr(8));
+  // std::chrono::seconds is where std::chrono is.
+  std::string member = extract(name, R"(\A\w+::(\w+))");
+  if (name.starts_with("thrust::")) return thrust_header(member);
   if (!name.starts_with("std::")) {
     const std::string header = look_up(kFromC, name);
     return header.empty() ? look_up(kQualified, name) : header;
   }
-  std::string member = name.substr(5);
   if (is_one_of(member, kStandardByName)) return member;
   const std::string header = look_up(kFromC, member);
   return header.empty() ? look_up(kStandard, member) : header;
+}
+
+int standard_declaring(const std::string& name) {
+  const std::string member = extract(name, R"(\Astd::(\w+))");
+  for (const auto& [standard, names] : kNewerNames) {
+    if (is_one_of(member, names)) return standard;
+  }
+  return 0;
 }
 
 }  // namespace ukemi

@@ -8,4 +8,7 @@ namespace ukemi {
 // The name has its namespace, as "std::vector". Empty if it is not known.
 std::string header_declaring(const std::string& name);
 
+// 17 for std::optional. 0 unless the name came to the standard library after C++11.
+int standard_declaring(const std::string& name);
+
 }  // namespace ukemi

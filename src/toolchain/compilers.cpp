@@ -40,6 +40,9 @@ std::string loaded_library(const std::optional<Torch>& torch) {
   std::vector<std::string> folders;
   // conda's Python finds its own lib through an rpath, which beats LD_LIBRARY_PATH.
   if (torch && !torch->prefix.empty()) folders.push_back(torch->prefix + "/lib");
+  if (const std::string base = torch ? base_python(*torch) : ""; !base.empty()) {
+    folders.push_back(base + "/lib");
+  }
   append(folders, folder_list("LD_LIBRARY_PATH"));
   append(folders,
          {"/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib"});
@@ -54,6 +57,17 @@ std::string loaded_library(const std::optional<Torch>& torch) {
 
 std::string HostCompiler::describe() const {
   return cat(path, is_clang ? " (clang " : " (gcc ", major, ")");
+}
+
+std::string HostCompiler::c_driver() const {
+  const std::string beside = substitute(substitute(path, R"(clang\+\+([^/]*)\z)", R"(clang\1)"),
+                                        R"(g\+\+([^/]*)\z)", R"(gcc\1)");
+  return files::is_program(beside) ? beside : path;
+}
+
+std::string base_python(const Torch& torch) {
+  const std::string settings = files::read(torch.prefix + "/pyvenv.cfg").value_or("");
+  return extract(settings, R"(^home *= *(.*)/bin/?\s*$)");
 }
 
 std::optional<HostCompiler> identify_compiler(Host& host, const std::string& program) {
@@ -84,8 +98,11 @@ std::vector<HostCompiler> find_compilers(Host& host, const std::optional<Torch>&
       if (auto compiler = identify_compiler(host, path)) compilers.push_back(*std::move(compiler));
     }
   }
-  std::ranges::stable_sort(compilers, {}, [](const HostCompiler& compiler) {
-    return std::tuple(compiler.is_clang, -compiler.major);
+  // One from another environment may lack the system's headers and libraries.
+  const std::vector<std::string> usual = folder_list("PATH");
+  std::ranges::stable_sort(compilers, {}, [&](const HostCompiler& compiler) {
+    return std::tuple(compiler.is_clang, !has(usual, files::parent(compiler.path)),
+                      -compiler.major);
   });
   return compilers;
 }

@@ -16,13 +16,17 @@ struct HostCompiler {
   int library = 0;  // The gcc release whose libstdc++ it compiles against.
 
   std::string describe() const;  // "/usr/bin/g++-12 (gcc 12)"
+  std::string c_driver() const;  // The gcc or clang beside it, else itself: a value for CC.
 };
 
 // Nothing if the program cannot preprocess C++.
 std::optional<HostCompiler> identify_compiler(Host& host, const std::string& program);
 
-// gcc before clang, newest first.
+// gcc before clang, then those on PATH before the others, then the newest first.
 std::vector<HostCompiler> find_compilers(Host& host, const std::optional<Torch>& torch);
+
+// The Python installation that torch's virtual environment was made from. Empty if it is in none.
+std::string base_python(const Torch& torch);
 
 // Whether the libstdc++ of torch's Python has all that this compiler's objects may need.
 bool python_can_load(const HostCompiler& compiler, const std::optional<Torch>& torch);

@@ -8,9 +8,9 @@ extern const Rule kArchTooLow, kArchUnknown, kBuildDiskFull, kCompilerCrash, kCo
     kCompilerTooOld, kCudaHeaderMissing, kCudaHomeList, kCudaMajorMismatch, kCxxMissing,
     kDamagedObject, kDispatchType, kFlagForWrongTool, kGlibcNoexcept, kHalfOperators,
     kHeaderMissing, kHostCompilerMissing, kHostCompilerTooNew, kLibraryMissing, kMissingInclude,
-    kNvccMissing, kNvccTooOld, kOutOfMemory, kPythonHeaderMissing, kSpaceInPath, kStandardTooLow,
-    kStrayArgument, kThreadsValue, kTmpdir, kToolkitIncomplete, kTorchApiRemoved, kTorchApiRenamed,
-    kWarningAsError;
+    kNvccMissing, kNvccTooOld, kOutOfMemory, kPythonHeaderMissing, kRelativeInclude, kSpaceInPath,
+    kStandardTooLow, kStrayArgument, kThreadsValue, kTmpdir, kToolkitIncomplete, kTorchApiRemoved,
+    kTorchApiRenamed, kWarningAsError;
 
 std::span<const Rule> explained();
 
@@ -28,7 +28,8 @@ std::vector<const Rule*> all_rules() {
               &kHostCompilerMissing, &kStrayArgument, &kThreadsValue, &kNvccTooOld, &kArchUnknown,
               &kCompilerTooOld, &kFlagForWrongTool,
               // The preprocessor stops.
-              &kHostCompilerTooNew, &kStandardTooLow, &kCudaHeaderMissing, &kPythonHeaderMissing,
+              &kHostCompilerTooNew, &kStandardTooLow, &kRelativeInclude, &kCudaHeaderMissing,
+              &kPythonHeaderMissing,
               // The compiler objects.
               &kGlibcNoexcept, &kCompilerPair, &kTorchApiRenamed, &kDispatchType, &kMissingInclude,
               &kHalfOperators, &kArchTooLow, &kWarningAsError, &kCudaMajorMismatch,

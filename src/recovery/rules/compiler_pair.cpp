@@ -1,7 +1,9 @@
 // An nvcc and a gcc that are known not to work together, although nvcc accepts that gcc.
 #include "base/text.h"
 #include "recovery/choices.h"
+#include "recovery/errors.h"
 #include "toolchain/pattern.h"
+#include "toolchain/probes.h"
 
 namespace ukemi::rules {
 namespace {
@@ -32,26 +34,42 @@ constexpr Pair kPairs[] = {
      12},
 };
 
+// A pair that is in no table: the standard library's own headers fail, also in a tiny file.
+std::optional<Finding> examine_by_probe(const Failure& failure) {
+  const std::vector<CompileError> errors = errors_in(failure.output);
+  if (!failure.is_live() || errors.empty() || !contains(errors.front().file, "/include/c++/") ||
+      nvcc_works(failure.host(), failure.call->program(), failure.call->host_compiler())) {
+    return std::nullopt;
+  }
+  Finding finding{
+      cat("this nvcc cannot compile the standard library of ", failure.call->host_compiler()),
+      "install a newer CUDA toolkit of the same major, or an older g++ and export CC"};
+  const auto any = [](const auto& /*choice*/) { return true; };
+  if (!offer_host_compiler(failure, any, finding)) offer_toolkit(failure, any, finding);
+  return finding;
+}
+
 std::optional<Finding> examine(const Failure& failure) {
   if (failure.call != nullptr && !failure.is_nvcc()) return std::nullopt;
   for (const Pair& pair : kPairs) {
     if (!matches(failure.output, pair.pattern)) continue;
     Finding finding{std::string(pair.problem),
                     cat("install CUDA ", pair.good_cuda.name(), " or newer, or g++-", pair.good_gcc,
-                        " and export CC=g++-", pair.good_gcc, "; do not edit system headers")};
+                        " and export CC=gcc-", pair.good_gcc, "; do not edit system headers")};
     const auto older = [&](const HostCompiler& other) { return other.library <= pair.good_gcc; };
     const auto newer = [&](const Nvcc& other) { return other.version >= pair.good_cuda; };
     if (!offer_host_compiler(failure, older, finding)) offer_toolkit(failure, newer, finding);
     return finding;
   }
-  return std::nullopt;
+  return examine_by_probe(failure);
 }
 
 }  // namespace
 
-extern const Rule kCompilerPair = {"compiler-pair",
-                                   "parameter packs not expanded|_M_set_sharable|expected "
-                                   "template-name|_Float|invalid combination",
-                                   examine};
+extern const Rule kCompilerPair = {
+    "compiler-pair",
+    R"(parameter packs not expanded|_M_set_sharable|expected template-name|_Float|)"
+    R"(invalid combination|/include/c\+\+/.*error)",
+    examine};
 
 }  // namespace ukemi::rules

@@ -1,30 +1,44 @@
 // The C++ compiler is older than torch's headers, or the standard, allow.
 #include "base/text.h"
 #include "recovery/choices.h"
+#include "recovery/errors.h"
 #include "toolchain/pattern.h"
 
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kPattern =
-    R"(too old version of GCC\. We need GCC (\d{1,3})|)"
-    R"(unrecognized command.line option \S*-std=(?:c|gnu)\+\+(\d\d)|)"
-    R"(The -std=c\+\+(\d\d) flag is not supported with the configured host compiler)";
+constexpr std::string_view kTorchsCheck = R"(too old version of GCC\. We need GCC (\d{1,3}))";
+
+// A standard, and the first gcc that accepts its number and that torch accepts.
+constexpr std::pair<std::string_view, int> kFirstGcc[] = {
+    {"14", 9}, {"17", 9}, {"20", 10}, {"23", 11}, {"26", 14}};
+
+std::optional<int> needed_gcc(std::string_view output) {
+  if (const auto named = parse_integer<int>(extract(output, kTorchsCheck))) return named;
+  std::string standard = extract(join(refused_flags(output), "\n"), R"(^-std=\w+\+\+(\d\d)$)");
+  if (standard.empty()) {
+    standard = extract(output, R"(The -std=c\+\+(\d\d) flag is not supported with the configured)");
+  }
+  for (const auto& [name, gcc] : kFirstGcc) {
+    if (name == standard) return gcc;
+  }
+  return std::nullopt;
+}
 
 std::optional<Finding> examine(const Failure& failure) {
-  const Match said = *search(failure.output, kPattern);
-  const int number = std::stoi(said.value());
-  const int for_standard = number <= 17 ? 9 : (number == 20 ? 10 : 11);
-  const int needed = said.groups[0].empty() ? for_standard : number;
-  Finding finding{cat("the C++ compiler is too old: this needs gcc ", needed, " or newer"),
-                  cat("install one (conda install gxx, or module load gcc) and export CC and CXX")};
+  const std::optional<int> needed = needed_gcc(failure.output);
+  if (!needed) return std::nullopt;
+  Finding finding{cat("the C++ compiler is too old: this needs gcc ", *needed, " or newer"),
+                  cat("install one (conda install -c conda-forge 'gxx>=", *needed,
+                      "', or module load gcc) and export CC and CXX")};
   offer_compiler(
-      failure, [&](const HostCompiler& other) { return other.library >= needed; }, finding);
+      failure, [&](const HostCompiler& other) { return !other.is_clang && other.major >= *needed; },
+      finding);
   return finding;
 }
 
 }  // namespace
 
-extern const Rule kCompilerTooOld = {"compiler-too-old", kPattern, examine};
+extern const Rule kCompilerTooOld = {"compiler-too-old", "too old version of GCC|-std=", examine};
 
 }  // namespace ukemi::rules

@@ -1,7 +1,6 @@
 // A CUDA header is not on the include path. conda, pip and CUDA 13 keep them in other folders.
 #include "base/files.h"
 #include "base/lists.h"
-#include "base/quote.h"
 #include "base/text.h"
 #include "recovery/choices.h"
 #include "recovery/errors.h"
@@ -10,22 +9,29 @@
 namespace ukemi::rules {
 namespace {
 
-// The header's name, and the conda package that has it.
+// Any of these is sought in the toolkits, though it may as well be the project's own.
+constexpr std::string_view kMayBeCudas =
+    R"(\A(cu|nv|nccl|npp|thrust/|crt/|mma|cooperative_groups|sm_\d|channel_descriptor|)"
+    R"((builtin|device|driver|host|library|math|surface|texture|vector)_))";
+
+// Those that are surely CUDA's, and the conda package of each.
 constexpr std::pair<std::string_view, std::string_view> kPackages[] = {
-    {R"((thrust|cub|cuda|nv)/.*)", "cuda-cccl"},
-    {R"(cublas.*)", "libcublas-dev"},
-    {R"(cusparse.*)", "libcusparse-dev"},
-    {R"(cusolver.*)", "libcusolver-dev"},
-    {R"(curand.*)", "libcurand-dev"},
-    {R"(cufft.*)", "libcufft-dev"},
-    {R"(cudnn.*)", "libcudnn-dev"},
-    {R"(nccl.*)", "nccl"},
-    {R"(npp.*)", "libnpp-dev"},
+    {R"((thrust|cub|nv|cuda/std)/.*|cuda/(atomic|barrier|pipeline|functional))", "cuda-cccl"},
+    {R"(cublas(_v2|_api|Lt|Xt)?\.h)", "libcublas-dev"},
+    {R"(cusparse(_v2)?\.h)", "libcusparse-dev"},
+    {R"(cusolver(Dn|Sp|_common)\.h)", "libcusolver-dev"},
+    {R"(curand(_kernel|_philox4x32_x|_normal|_uniform)?\.h)", "libcurand-dev"},
+    {R"(cufft(Xt|w)?\.h)", "libcufft-dev"},
+    {R"(cudnn(_version)?\.h)", "libcudnn-dev"},
+    {R"(nccl\.h)", "nccl"},
+    {R"(npp(i|s|defs|core)?\.h)", "libnpp-dev"},
+    {R"(nvjpeg\.h)", "libnvjpeg-dev"},
     {R"(nvrtc\.h)", "cuda-nvrtc-dev"},
-    {R"(nvToolsExt.*|nvtx3/.*)", "cuda-nvtx-dev"},
+    {R"(nvml\.h)", "cuda-nvml-dev"},
+    {R"(nvToolsExt\w*\.h|nvtx3/.*)", "cuda-nvtx-dev"},
     {R"(cuda_profiler_api\.h)", "cuda-profiler-api"},
-    {R"(crt/.*|(cuda|cuComplex|cufile|cupti|nvml|nvjpeg|nvJitLink|mma|cooperative_groups|vector_\w+|)"
-     R"(driver_\w+|device_\w+|builtin_types|library_types|math_constants|cuda_\w+)\.h)",
+    {R"(crt/.*|(cuda(_runtime(_api)?|_fp\d+|_bf16)?|cuComplex|mma|cooperative_groups|)"
+     R"((vector|driver|builtin|library)_types|device_launch_parameters|math_constants)\.h)",
      "cuda-toolkit"},
 };
 
@@ -41,32 +47,38 @@ std::vector<std::string> candidates(const Site& site) {
   return folders;
 }
 
+std::string folder_with(const Site& site, const std::string& header) {
+  for (const std::string& folder : candidates(site)) {
+    if (files::exists(cat(folder, "/", header))) return folder;
+  }
+  return {};
+}
+
 std::optional<Finding> examine(const Failure& failure) {
   const std::string header = missing_header(failure.output);
+  if (!matches(header, kMayBeCudas)) return std::nullopt;
+  const std::string folder = failure.is_live() ? folder_with(*failure.site, header) : "";
   const auto* const package = std::ranges::find_if(kPackages, [&](const auto& row) {
     return matches(header, cat(R"(\A()", row.first, R"()\z)"));
   });
-  if (package == std::end(kPackages)) return std::nullopt;
-  Finding finding{
-      cat("the ", cuda_name(failure), " header ", header, " is not on the include path"),
-      cat("install it for your CUDA version (conda install ", package->second,
-          "), and add its folder to CPATH")};
-  if (!failure.is_live()) return finding;
-  for (const std::string& folder : candidates(*failure.site)) {
-    if (!files::exists(cat(folder, "/", header))) continue;
-    finding.fix = cat("export CPLUS_INCLUDE_PATH=", quote_word(folder),
-                      "${CPLUS_INCLUDE_PATH:+:$CPLUS_INCLUDE_PATH}");
-    finding.remedies = {{MendClass::kPaths,
-                         Reach::kSiblings,
-                         {AddIncludeFolder{folder, !failure.is_nvcc()}},
-                         cat("added ", folder, " to the include path")}};
+  if (folder.empty() && package == std::end(kPackages)) return std::nullopt;
+  if (const auto foreign = failure.is_live() ? foreign_toolkit(failure) : std::nullopt) {
+    Finding finding = major_mismatch(foreign->name(), cat(failure.site->torch->cuda->major));
+    finding.problem = cat(header, " is not on the include path, and ", finding.problem);
     return finding;
   }
-  // A name such as cuda_utils.h is more likely the project's own.
-  const bool surely_cuda =
-      !matches(header, R"(\A(cuda|device|driver|vector)_|\Acuda/)") ||
-      matches(header, R"(runtime|_fp\d|_bf16|launch_par|_types|profiler|/std/)");
-  return surely_cuda ? std::optional(finding) : std::nullopt;
+  const std::string problem =
+      cat("the ", cuda_name(failure), " header ", header, " is not on the include path");
+  if (folder.empty()) {
+    return Finding{problem, cat("install it (", conda_command(failure, package->second),
+                                ") and add its folder to CPLUS_INCLUDE_PATH")};
+  }
+  return Finding{problem,
+                 prepend_command("CPLUS_INCLUDE_PATH", {folder}),
+                 {{MendClass::kPaths,
+                   Reach::kSiblings,
+                   {AddIncludeFolder{folder, !failure.is_nvcc()}},
+                   cat("added ", folder, " to the include path")}}};
 }
 
 }  // namespace

@@ -11,15 +11,9 @@ constexpr std::string_view kTorchsCheck =
     R"(detected CUDA version \((\d+\.\d+)\) mismatches.*\s*PyTorch \((\d+)\.\d+\)|)"
     R"(mismatches the version .*', '(\d+\.\d+)', '(\d+)\.\d+'\))";
 
-Finding mismatch(const std::string& nvcc, const std::string& major) {
-  return {cat("nvcc is CUDA ", nvcc, " but torch was built with CUDA ", major),
-          cat("install a CUDA ", major, " toolkit and export CUDA_HOME=its folder, or install a ",
-              "torch built with CUDA ", nvcc)};
-}
-
 std::optional<Finding> examine(const Failure& failure) {
   if (const std::optional<Match> said = search(failure.output, kTorchsCheck)) {
-    return mismatch(said->value(), said->groups[1] + said->groups[3]);
+    return major_mismatch(said->value(), said->groups[1] + said->groups[3]);
   }
   if (!failure.is_live() || !failure.site->torch || !failure.site->torch->cuda) return std::nullopt;
   const std::vector<CompileError> errors = errors_in(failure.output);
@@ -27,7 +21,7 @@ std::optional<Finding> examine(const Failure& failure) {
   const int major = failure.site->torch->cuda->major;
   const Nvcc* const nvcc = failure.host().nvcc(*failure.call);
   if (nvcc == nullptr || nvcc->version.major == major) return std::nullopt;
-  Finding finding = mismatch(nvcc->version.name(), cat(major));
+  Finding finding = major_mismatch(nvcc->version.name(), cat(major));
   offer_toolkit(
       failure, [](const Nvcc&) { return true; }, finding);
   return finding;
@@ -35,6 +29,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kCudaMajorMismatch = {"cuda-major-mismatch", "error|mismatches", examine};
+extern const Rule kCudaMajorMismatch = {"cuda-major-mismatch", R"((:\d+|\(\d+\)): |mismatches)",
+                                        examine};
 
 }  // namespace ukemi::rules

@@ -7,7 +7,8 @@ namespace ukemi::rules {
 namespace {
 
 constexpr std::string_view kMessage =
-    R"((\S*\+\+[\d.-]*): (?:(?:command )?not found|No such file)|(\S+): .*exec.*cc1plus)";
+    R"((\S*\+\+[\d.-]*): (?:(?:command )?not found|No such file)|)"
+    R"re((\S+): .*(?:exec.*cc1plus|cc1plus.*execvp)|Could not find compiler "([^"]+)")re";
 
 std::optional<Finding> examine(const Failure& failure) {
   if (failure.call != nullptr && failure.call->tool() != Tool::kHost) return std::nullopt;
@@ -17,8 +18,9 @@ std::optional<Finding> examine(const Failure& failure) {
   }
   const std::string name =
       failure.call != nullptr ? failure.call->compiler() : extract(failure.output, kMessage);
-  Finding finding{cat("the C++ compiler ", name, " is not installed"),
-                  "install g++ (conda install gxx, or apt install g++) and export CXX=its path"};
+  Finding finding{
+      cat("the C++ compiler ", name, " is not installed"),
+      "install g++ (conda install -c conda-forge gxx, or apt install g++) and export CXX=its path"};
   offer_compiler(
       failure, [](const HostCompiler&) { return true; }, finding);
   return finding;
@@ -26,7 +28,9 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kCxxMissing = {"cxx-missing", R"(sh: .*(\+\+|cc)[\d.-]*: |exec.*cc1plus)",
+extern const Rule kCxxMissing = {"cxx-missing",
+                                 R"(sh: .*(\+\+|cc|clang)[\d.-]*: |\+\+[\d.-]*: not found|)"
+                                 R"(exec.*cc1plus|cc1plus.*execvp|Could not find compiler)",
                                  examine};
 
 }  // namespace ukemi::rules

@@ -1,4 +1,9 @@
 // The linker cannot read an object that an earlier build left cut short or overwritten.
+#include <elf.h>
+
+#include <cstring>
+
+#include "base/files.h"
 #include "base/text.h"
 #include "recovery/rule.h"
 #include "toolchain/pattern.h"
@@ -6,29 +11,48 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kPattern =
-    R"((\S+\.o)'?:? (?:file not recognized|file (?:too short|truncated|is empty)|unknown file type|)"
-    R"(bad ELF|invalid (?:string offset|ELF)|.*(?:section header table goes past|ELF section name out of range)))";
+constexpr std::string_view kMessage =
+    R"(([^\s:]+\.o)'?:? (?:file (?:format )?not recognized|file (?:too short|truncated|is empty)|)"
+    R"(unknown file type|bad ELF|invalid (?:string offset|ELF)|)"
+    R"(.*(?:section header table goes past|ELF section name out of range)))";
+
+// Linkers have many words for it, in many languages, so the file itself is asked. An object's table
+// of sections comes last.
+bool is_whole(const std::string& path) {
+  const std::string bytes = files::read(path).value_or("");
+  if (bytes.starts_with("BC\xC0\xDE")) return true;  // LLVM bitcode.
+  Elf64_Ehdr header{};
+  if (!bytes.starts_with(ELFMAG) || bytes.size() < sizeof(header)) return false;
+  std::memcpy(&header, bytes.data(), sizeof(header));
+  return header.e_ident[EI_CLASS] != ELFCLASS64 ||
+         header.e_shoff + size_t{header.e_shnum} * header.e_shentsize <= bytes.size();
+}
 
 std::optional<Finding> examine(const Failure& failure) {
-  const std::string object = extract(failure.output, kPattern);
-  Finding finding{cat(object, " is damaged, probably by a build that was cut off"),
-                  "if it comes back, delete the build folder and check its disk"};
-  if (!failure.is_live()) return finding;
-  Remedy remedy{MendClass::kResources, Reach::kEdge, {}, "rebuilt it"};
-  for (const std::string& named : extract_all(failure.output, kPattern)) {
+  std::vector<std::string> damaged;
+  const std::string named = extract(failure.output, kMessage);
+  if (failure.is_live() && failure.call->links()) {
+    // The linker stops at the first, so those that it has not named are looked at too.
     for (const std::string& input : failure.site->built_inputs) {
-      // The pattern cannot tell where a path with spaces begins.
-      if (input.ends_with(named) && contains(failure.output, input))
-        remedy.edits.emplace_back(RunAgain{input});
+      const bool is_named =
+          !named.empty() && input.ends_with(named) && contains(failure.output, input);
+      if (input.ends_with(".o") && (is_named || !is_whole(input))) damaged.push_back(input);
     }
   }
-  if (!remedy.edits.empty()) finding.remedies = {remedy};
-  return finding;
+  if (damaged.empty() && named.empty()) return std::nullopt;
+  if (damaged.empty()) {
+    return Finding{cat("the linker cannot read ", named, ": it is damaged, or for another machine"),
+                   "delete it and make it again"};
+  }
+  Remedy remedy{MendClass::kResources, Reach::kEdge, {}, "rebuilt " + join(damaged, ", ")};
+  for (const std::string& input : damaged) remedy.edits.emplace_back(RunAgain{input});
+  return Finding{cat(damaged.front(), " is damaged, probably by a build that was cut off"),
+                 "if it comes back, delete the build folder and check its disk",
+                 {remedy}};
 }
 
 }  // namespace
 
-extern const Rule kDamagedObject = {"damaged-object", kPattern, examine};
+extern const Rule kDamagedObject = {"damaged-object", R"(\.o\b)", examine};
 
 }  // namespace ukemi::rules

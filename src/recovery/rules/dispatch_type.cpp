@@ -1,4 +1,6 @@
 // AT_DISPATCH_*(tensor.type(), ...): torch 2.6 dropped the overload that took the old type object.
+#include <algorithm>
+
 #include "base/text.h"
 #include "recovery/errors.h"
 #include "recovery/rule.h"
@@ -21,12 +23,16 @@ inline auto scalar_type(const Type& type) -> decltype(type.scalarType()) {
 )";
 
 std::optional<Finding> examine(const Failure& failure) {
-  std::string place;
-  for (const CompileError& error : errors_in(failure.output)) {
-    if (!place.empty() || !matches(error.text, kPattern)) continue;
-    place = error.is_in_library_header() ? "each AT_DISPATCH call" : error.place();
-  }
-  if (place.empty()) return std::nullopt;
+  // The same conversion is refused elsewhere too, and there the header would not help.
+  const std::vector<CompileError> errors = errors_in(failure.output);
+  const auto error = std::ranges::find_if(errors, [](const CompileError& each) {
+    return matches(each.text, kPattern) &&
+           (each.details.empty() || each.is_in_library_header() ||
+            matches(each.text + each.details, R"(scalar_type\b|DISPATCH)"));
+  });
+  if (error == errors.end()) return std::nullopt;
+  const std::string place =
+      error->is_in_library_header() ? "each AT_DISPATCH call" : error->place();
   Finding finding{
       .problem = "AT_DISPATCH is given tensor.type(), which torch no longer accepts there",
       .fix = cat("change .type() to .scalar_type() at ", place),

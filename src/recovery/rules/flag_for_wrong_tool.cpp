@@ -1,5 +1,7 @@
 // A flag that the tool does not know: the host compiler's given to nvcc, or a harmless newer one.
+#include "base/lists.h"
 #include "base/text.h"
+#include "recovery/errors.h"
 #include "recovery/rule.h"
 #include "toolchain/pattern.h"
 
@@ -8,9 +10,10 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr std::string_view kPattern =
+constexpr std::string_view kByNvcc =
     R"(nvcc fatal *: Unknown option '([^']+)'|Value '([^']+)' is not defined for option 'Werror'|)"
-    R"(error: unrecognized command.line option \W*?(-[\w=+,.-]+)|D8021 .*'([^']+)')";
+    R"(Value '(gnu\+\+\w\w|c\+\+\d[a-z])' is not defined for option 'std'|)"
+    R"(nvcc fatal *: '(fast|[sgz])': expected a number)";
 
 // They change the speed of the compile or the size of the object, and nothing else.
 constexpr std::string_view kHarmless =
@@ -24,6 +27,10 @@ std::optional<Words> for_nvcc(const Option& option, const Nvcc& nvcc, const std:
     if (option.words.size() == 2 && named.starts_with('-')) return Words{"-Xcompiler", flag, named};
     return Words{"-Xcompiler", "-Werror=" + named};
   }
+  if (option.kind == Opt::kStandard && matches(option.value, R"(\A(gnu\+\+\w\w|c\+\+\d[a-z])\z)")) {
+    return Words{cat("-std=c++", standard_number(option.value.substr(option.value.size() - 2)))};
+  }
+  if (matches(flag, R"(\A-O(fast|[sgz])\z)")) return Words{"-Xcompiler", flag};
   const std::string name = flag.substr(0, flag.find('='));
   if (contains(nvcc.help, cat("(", name, ")")) || contains(nvcc.help, cat("\n", name, " ")))
     return std::nullopt;
@@ -34,38 +41,78 @@ std::optional<Words> for_nvcc(const Option& option, const Nvcc& nvcc, const std:
   return Words{"-Xcompiler", replace_all(flag, ",", "\\,")};
 }
 
-std::optional<Finding> examine(const Failure& failure) {
-  const std::string named = extract(failure.output, kPattern);
-  const bool by_nvcc = contains(failure.output, "nvcc fatal");
-  Finding finding{
-      cat(by_nvcc ? "nvcc" : "the host compiler", " does not know the flag ", named),
-      by_nvcc ? "in the project's nvcc flags, put -Xcompiler before a flag that is meant for "
-                "the host compiler, or remove it"
-              : "remove it from the project's flags for this compiler"};
-  if (!failure.is_live()) return finding;
-  if (!by_nvcc && !failure.site->extension) return std::nullopt;
-  const Nvcc* const nvcc = by_nvcc ? failure.host().nvcc(*failure.call) : nullptr;
+// A warning that the compiler does not have cannot matter. -Wl, -Wa, and -Wp, are no warnings.
+std::optional<Words> for_host(const Option& option, const Words& refused) {
+  const bool passed_on = option.kind == Opt::kHostOptions;
+  if (!passed_on && option.words.size() != 1) return std::nullopt;
+  const std::string& flag = passed_on ? option.value : option.words[0];
+  return has(refused, flag) && matches(flag, R"(\A-W[^,]+\z)") ? std::optional(Words())
+                                                               : std::nullopt;
+}
+
+// Rewrites every flag of the kind at once, since nvcc names only the first.
+void offer_rewrite(const CompilerCall& call, const CompilerCall::Rewrite& rewrite,
+                   const std::string& named, Finding& finding) {
   Remedy remedy{MendClass::kSource, Reach::kSiblings};
   Words changes;
+  Words fixes;
   bool cures = false;
-  for (const Option& option : failure.call->options()) {
-    std::optional<Words> words;
-    if (nvcc != nullptr) words = for_nvcc(option, *nvcc, named);
-    if (!by_nvcc && option.words == Words{named} && matches(named, R"(\A-W[^lap]|\A-W\w\w)"))
-      words = Words{};
+  for (const Option& option : call.options()) {
+    const std::optional<Words> words = rewrite(option);
     if (!words) continue;
-    remedy.edits.emplace_back(ReplaceOptions{failure.call->tool(), option.words, *words});
-    changes.push_back(words->empty() ? "left out " + option.spelling
-                                     : "passed " + join(*words, " "));
-    cures = cures || contains(join(option.words, " "), named);
+    const std::string before = join(option.words, " ");
+    const std::string after = join(*words, " ");
+    remedy.edits.emplace_back(ReplaceOptions{call.tool(), option.words, *words});
+    changes.push_back(after.empty() ? "left out " + before : "passed " + after);
+    fixes.push_back(after.empty() ? "remove " + before : cat("change ", before, " to ", after));
+    cures = cures || contains(before, named);
   }
+  if (!cures) return;
   remedy.change = join(changes, ", ");
-  if (cures) finding.remedies = {remedy};
+  finding.fix = cat("in the project's flags, ", join(fixes, ", "));
+  finding.remedies = {remedy};
+}
+
+std::optional<Finding> examine_nvcc(const Failure& failure, const std::string& named) {
+  std::string flag = named;
+  if (contains(failure.output, "option 'Werror'")) {
+    flag = cat("-Werror", named.starts_with('-') ? " " : "=", named);
+  } else if (!named.starts_with('-')) {
+    flag = cat(contains(named, "++") ? "-std=" : "-O", named);
+  }
+  Finding finding{"nvcc does not know the flag " + flag,
+                  "in the project's nvcc flags, put -Xcompiler before a flag that is meant for "
+                  "the host compiler, or remove it"};
+  if (const Nvcc* const nvcc = failure.is_live() ? failure.host().nvcc(*failure.call) : nullptr) {
+    const auto rewrite = [&](const Option& option) { return for_nvcc(option, *nvcc, named); };
+    offer_rewrite(*failure.call, rewrite, named, finding);
+  }
+  return finding;
+}
+
+std::optional<Finding> examine(const Failure& failure) {
+  if (const std::string named = extract(failure.output, kByNvcc); !named.empty()) {
+    return examine_nvcc(failure, named);
+  }
+  Words refused = refused_flags(failure.output);
+  append(refused, extract_all(failure.output, R"(D8021 .*'([^']+)')"));
+  // An author needs no word on a mistyped flag.
+  if (refused.empty() ||
+      (failure.site != nullptr && !failure.site->may_mend_source && !failure.site->extension)) {
+    return std::nullopt;
+  }
+  Finding finding{"the host compiler does not accept the flag " + refused.front(),
+                  "remove it from the project's flags for this compiler"};
+  if (failure.is_live()) {
+    const auto rewrite = [&](const Option& option) { return for_host(option, refused); };
+    offer_rewrite(*failure.call, rewrite, refused.front(), finding);
+  }
   return finding;
 }
 
 }  // namespace
 
-extern const Rule kFlagForWrongTool = {"flag-for-wrong-tool", kPattern, examine};
+extern const Rule kFlagForWrongTool = {
+    "flag-for-wrong-tool", R"(nvcc fatal|D8021|(\+\+|cc|cc1plus|clang)[\d.-]*: .*-\w)", examine};
 
 }  // namespace ukemi::rules

@@ -9,10 +9,13 @@
 namespace ukemi::rules {
 namespace {
 
+// Arithmetic, comparison, assignment and conversion are all that the macros hide.
+constexpr std::string_view kHidden = R"re(no operator "([-+*/<>=]=?|!=|\+\+|--)"|)re"
+                                     R"(no suitable (constructor|conversion|user-defined))";
+
 std::string macro_for(const CompileError& error) {
   const std::string text = cat(error.text.substr(error.file.size()), "\n", error.details);
-  if (!matches(error.text, R"(no operator "|no suitable (constructor|conversion|user-defined))") ||
-      matches(text, R"((types are:|from ").*c10::)")) {
+  if (!matches(error.text, kHidden) || matches(text, R"((types are:|from ").*c10::)")) {
     return {};
   }
   const std::string types = extract(text, R"(operand types are: (.*)|from (".*))");

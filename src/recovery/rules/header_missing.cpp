@@ -1,5 +1,8 @@
 // Some other header is missing. A copy on this machine may be another version, so none is sought.
+#include <algorithm>
+
 #include "base/files.h"
+#include "base/quote.h"
 #include "base/text.h"
 #include "recovery/errors.h"
 #include "recovery/rule.h"
@@ -8,14 +11,28 @@
 namespace ukemi::rules {
 namespace {
 
-// An include folder that is empty, or that would lie in an empty one.
-std::string empty_folder(const CompilerCall& call) {
-  for (const std::string& named : call.include_folders()) {
-    std::string folder = files::real_path(call.locate(named));
-    while (!files::exists(folder)) folder = files::parent(folder);
-    if (!contains(folder, "/torch/") && files::list(folder).empty()) return folder;
+// From the .gitmodules above the source: one that is empty and that the command or header names.
+std::optional<Finding> unfetched_submodule(const CompilerCall& call, const std::string& header) {
+  std::string root = files::real_path(call.locate(call.last_value(Opt::kInput)));
+  while (root.size() > 1 && !files::exists(root + "/.gitmodules")) root = files::parent(root);
+  const std::string listed = files::read(root + "/.gitmodules").value_or("");
+  for (const std::string& path : extract_all(listed, R"(^\s*path *= *(.*\S))")) {
+    const std::string folder = cat(root, "/", path);
+    const auto lies_in_it = [&](const std::string& include) {
+      return files::is_within(files::real_path(call.locate(include)), folder);
+    };
+    if (!files::list(folder).empty()) continue;
+    if (!contains(header, files::name(path) + "/") &&
+        std::ranges::none_of(call.include_folders(), lies_in_it)) {
+      continue;
+    }
+    return Finding{
+        cat(header, " is missing, and ", folder, " is empty: a git submodule was not fetched"),
+        files::exists(root + "/.git")
+            ? cat("git -C ", quote_word(root), " submodule update --init --recursive")
+            : "get the project with `git clone --recursive`: an archive has no submodules"};
   }
-  return {};
+  return std::nullopt;
 }
 
 std::optional<Finding> examine(const Failure& failure) {
@@ -34,15 +51,12 @@ std::optional<Finding> examine(const Failure& failure) {
     return Finding{cat("nvcc cut a path at the comma after ", header),
                    "move the project to a folder with no comma in its name"};
   }
-  const std::string empty = failure.is_live() ? empty_folder(*failure.call) : "";
-  if (!empty.empty()) {
-    return Finding{
-        cat(header, " is missing, and ", empty, " is empty: a git submodule was not fetched"),
-        "in the project's checkout, run: git submodule update --init --recursive"};
+  if (failure.is_live()) {
+    if (auto finding = unfetched_submodule(*failure.call, header)) return finding;
   }
   return Finding{cat("the header ", header, " is not on the include path"),
-                 "run `git submodule update --init --recursive` in the project's checkout, or "
-                 "install the library that it belongs to and add its folder to CPATH"};
+                 "install the library that it belongs to and add its folder to CPATH; if it is a "
+                 "submodule of the project, run `git submodule update --init --recursive`"};
 }
 
 }  // namespace

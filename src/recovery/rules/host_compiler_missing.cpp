@@ -16,7 +16,8 @@ std::optional<Finding> examine(const Failure& failure) {
   Finding finding{contains(failure.output, "cc1plus")
                       ? cat("nvcc's host compiler, ", name, ", is installed without its g++")
                       : cat("nvcc's host compiler, ", name, ", is not installed"),
-                  "install g++ (conda install gxx, or apt install g++) and export CC=its path"};
+                  "install g++ (conda install -c conda-forge gxx, or apt install g++) and export "
+                  "CC=the gcc beside it"};
   offer_host_compiler(
       failure, [](const HostCompiler&) { return true; }, finding);
   return finding;

@@ -9,12 +9,12 @@ namespace {
 
 std::optional<Finding> examine(const Failure& failure) {
   const std::string newest = extract(failure.output, R"(gcc versions later than (\d{1,3}))");
-  Finding finding{newest.empty()
-                      ? "this nvcc does not support the clang that it was given"
-                      : cat("this nvcc supports gcc up to ", newest, ", and the host's is newer"),
-                  newest.empty() ? "export CC=g++"
-                                 : cat("install gcc ", newest, " (conda install gxx=", newest,
-                                       ", or apt install g++-", newest, ") and export CC=its g++")};
+  Finding finding{
+      newest.empty() ? "this nvcc does not support the clang that it was given"
+                     : cat("this nvcc supports gcc up to ", newest, ", and the host's is newer"),
+      newest.empty() ? "export CC=gcc"
+                     : cat("install gcc ", newest, " (conda install -c conda-forge gxx=", newest,
+                           ", or apt install g++-", newest, ") and export CC=its gcc")};
   if (!failure.is_live()) return finding;
   const auto old_enough = [&](const HostCompiler& other) {
     return other.is_clang || newest.empty() || other.major <= std::stoi(newest);

@@ -9,36 +9,68 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kPattern = R"(^\S*\bld(?:\.\w+)?: (?:.*[^\w/-])?-l([\w.+-]*\w))";
+using Words = std::vector<std::string>;
 
-std::vector<std::string> candidates(const Site& site, const std::string& name) {
-  std::vector<std::string> folders;
-  if (matches(name, R"(\A(torch|c10))")) {
+constexpr std::string_view kPattern =
+    R"(^\S*\b(?:ld(?:\.\w+)?|mold)(?: |\xC2\xA0)?: (?:.*[^\w/-])?-l([\w.+-]*\w))";
+
+constexpr std::string_view kOfTorch = R"(\A(torch|c10))";
+constexpr std::string_view kOfDriver = R"(\A(cuda|nvidia-ml)\z)";
+constexpr std::string_view kOfCuda =
+    R"(\A(cu(da|blas|dnn|fft|file|libos|pti|rand|solver|sparse)|nccl|npp|)"
+    R"(nv(rtc|JitLink|jpeg|ToolsExt|shmem|idia-ml|ptxcompiler|vm)))";
+// Their sonames end in the CUDA major.
+constexpr std::string_view kFollowsMajor = R"(\A(cudart|cublas|nvrtc|nvJitLink|cupti|npp))";
+
+Words candidates(const Site& site, const std::string& name) {
+  Words folders;
+  if (matches(name, kOfTorch)) {
     if (site.torch) folders.push_back(site.torch->package + "/lib");
-    return folders;
+  } else if (matches(name, kOfDriver)) {
+    // Link to a stub, and load the real one. pip's toolkits have no stubs.
+    for (const Toolkit& toolkit : suitable_toolkits(site)) {
+      if (!toolkit.library.empty()) folders.push_back(toolkit.library + "/stubs");
+    }
+    append(folders, {"/usr/lib/wsl/lib", "/usr/local/nvidia/lib64", "/usr/lib/x86_64-linux-gnu",
+                     "/usr/lib/aarch64-linux-gnu", "/usr/lib64"});
+  } else if (matches(name, kOfCuda)) {
+    for (const Toolkit& toolkit : suitable_toolkits(site)) folders.push_back(toolkit.library);
+    for (const std::string& package : pip_cuda_packages(site)) folders.push_back(package + "/lib");
   }
-  // The driver's libraries are not the toolkit's: link to the stubs, and load the real ones.
-  const bool of_driver = name == "cuda" || name == "nvidia-ml";
-  for (const Toolkit& toolkit : suitable_toolkits(site)) {
-    if (!toolkit.library.empty()) folders.push_back(toolkit.library + (of_driver ? "/stubs" : ""));
-  }
-  for (const std::string& package : pip_cuda_packages(site)) folders.push_back(package + "/lib");
+  std::erase(folders, "");
   return folders;
 }
 
-// The shortest name is the link for linking, else the soname.
-std::string library_in(const std::string& folder, const std::string& name) {
-  const std::string start = cat("lib", name, ".");
-  for (const char* ending : {R"(\Aso\z)", R"(\Aso\.\d+\z)", R"(\Aa\z)"}) {
-    for (const std::string& path : files::list(folder)) {
-      const std::string file = files::name(path);
-      if (file.starts_with(start) && matches(file.substr(start.size()), ending) &&
-          files::exists(path)) {
-        return file;
-      }
+// The name for linking, else the soname if there is no doubt which, else the archive.
+std::string library_in(const Site& site, const std::string& folder, const std::string& name) {
+  const std::string plain = cat("lib", name, ".so");
+  Words sonames;
+  for (const std::string& path : files::list(folder)) {
+    const std::string file = files::name(path);
+    if (file.starts_with(plain) && matches(file.substr(plain.size()), R"(\A\.\d+\z)")) {
+      sonames.push_back(file);
     }
   }
-  return {};
+  if (sonames.size() <= 1 && files::exists(cat(folder, "/", plain))) return plain;
+  if (const std::optional<int> major = cuda_major(site); major && matches(name, kFollowsMajor)) {
+    std::erase_if(sonames, [&](const auto& file) { return file != cat(plain, ".", *major); });
+  }
+  if (sonames.size() == 1) return sonames.front();
+  return files::exists(cat(folder, "/lib", name, ".a")) ? cat("lib", name, ".a") : "";
+}
+
+struct Found {
+  std::string name;
+  std::string folder;
+  std::string file;
+};
+
+std::optional<Found> find_library(const Site& site, const std::string& name) {
+  for (const std::string& folder : candidates(site, name)) {
+    const std::string file = library_in(site, folder, name);
+    if (!file.empty()) return Found{name, folder, file};
+  }
+  return std::nullopt;
 }
 
 Finding explain(const Failure& failure, const std::string& name) {
@@ -46,38 +78,67 @@ Finding explain(const Failure& failure, const std::string& name) {
     return {cat("lib", name, " is missing: this torch was built without CUDA"),
             "install a CUDA build of torch"};
   }
-  const bool of_cuda = matches(name, R"(\A(cu|nv|nccl|npp))");
+  std::string package = "the library's development package";
+  if (matches(name, kOfCuda)) {
+    const std::string separate = extract(name, R"(\A(cudnn|nccl))");
+    package =
+        cat("it (", conda_command(failure, separate.empty() ? "cuda-toolkit" : separate), ")");
+  }
   return {cat("the linker cannot find lib", name),
-          of_cuda
-              ? cat("install the ", cuda_name(failure), " libraries (conda install ",
-                    "cuda-libraries-dev) and add their folder to LIBRARY_PATH")
-              : "install the library's development package, and add its folder to LIBRARY_PATH"};
+          cat("install ", package, " and add its folder to LIBRARY_PATH")};
+}
+
+Finding mend(const CompilerCall& call, const std::vector<Found>& libraries) {
+  Remedy remedy{MendClass::kPaths, Reach::kSiblings};
+  Words names;
+  Words paths;
+  Words commands;
+  Words folders;
+  for (const auto& [name, folder, file] : libraries) {
+    names.push_back("lib" + name);
+    paths.push_back(cat(folder, "/", file));
+    // The linker and the loader know the system's folders.
+    if (!matches(folder, R"(\A/usr/lib(64|/\w+-linux-gnu)\z)")) {
+      remedy.edits.emplace_back(AddLibraryFolder{folder});
+      add_once(folders, folder);
+    }
+    if (!contains(file, ".so.")) continue;
+    for (const Option& option : call.options()) {
+      if (option.kind != Opt::kLibrary || option.value != name) continue;
+      remedy.edits.emplace_back(ReplaceOptions{call.tool(), option.words, {"-l:" + file}});
+    }
+    commands.push_back(cat("ln -sf ", file, " ", quote_word(cat(folder, "/lib", name, ".so"))));
+  }
+  if (!folders.empty()) commands.push_back(prepend_command("LIBRARY_PATH", folders));
+  std::erase_if(folders, [](const std::string& folder) { return files::name(folder) == "stubs"; });
+  if (!folders.empty()) commands.push_back(prepend_command("LD_RUN_PATH", folders));
+  remedy.change = "linked " + join(paths, ", ");
+  return {"the linker cannot find " + join(names, ", "), join(commands, "; "), {remedy}};
 }
 
 std::optional<Finding> examine(const Failure& failure) {
-  const std::string name = extract(failure.output, kPattern);
-  const bool ours = matches(name, R"(\A(cu|nv|nccl|npp|torch|c10))");
-  if (!ours && failure.site != nullptr && !failure.site->extension) return std::nullopt;
-  if (!ours || !failure.is_live()) return explain(failure, name);
-  for (const std::string& folder : candidates(*failure.site, name)) {
-    const std::string file = library_in(folder, name);
-    if (file.empty()) continue;
-    Finding finding{cat("the linker cannot find lib", name),
-                    "export LIBRARY_PATH=" + quote_word(folder)};
-    Remedy remedy{MendClass::kPaths,
-                  Reach::kSiblings,
-                  {AddLibraryFolder{folder}},
-                  cat("linked ", folder, "/", file)};
-    if (contains(file, ".so.")) {
-      remedy.edits.emplace_back(
-          ReplaceOptions{failure.call->tool(), {"-l" + name}, {"-l:" + file}});
-      finding.fix =
-          cat("ln -s ", file, " ", quote_word(cat(folder, "/lib", name, ".so")), "; ", finding.fix);
-    }
-    finding.remedies = {remedy};
-    return finding;
+  const Words names = extract_all(failure.output, kPattern);
+  const auto is_ours = [](const std::string& name) {
+    return matches(name, kOfCuda) || matches(name, kOfTorch);
+  };
+  // An author knows what a missing library means.
+  if (failure.site != nullptr && !failure.site->extension && std::ranges::none_of(names, is_ours)) {
+    return std::nullopt;
   }
-  return explain(failure, name);
+  if (!failure.is_live()) return explain(failure, names.front());
+  std::vector<Found> libraries;
+  for (const std::string& name : names) {
+    const bool of_toolkit = matches(name, kOfCuda) && !matches(name, kOfDriver);
+    if (const auto foreign = of_toolkit ? foreign_toolkit(failure) : std::nullopt) {
+      Finding finding = major_mismatch(foreign->name(), cat(failure.site->torch->cuda->major));
+      finding.problem = cat("the linker cannot find lib", name, ", and ", finding.problem);
+      return finding;
+    }
+    const std::optional<Found> found = find_library(*failure.site, name);
+    if (!found) return explain(failure, name);
+    libraries.push_back(*found);
+  }
+  return mend(*failure.call, libraries);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // The code uses a name whose header older libraries happened to include for it.
+#include "base/files.h"
 #include "base/lists.h"
 #include "base/text.h"
 #include "recovery/errors.h"
@@ -9,13 +10,24 @@
 namespace ukemi::rules {
 namespace {
 
+// The header that the error asks for, and the name. A bare name may be one of std's.
+std::pair<std::string, std::string> wanted_by(const CompileError& error, const Failure& failure) {
+  const std::string name = undeclared_name(error);
+  std::string header = header_declaring(name);
+  if (header.empty() && !name.empty() && failure.is_live() &&
+      contains(files::read(failure.call->locate(error.file)).value_or(""),
+               "using namespace std;")) {
+    header = header_declaring("std::" + name);
+  }
+  return {header, name};
+}
+
 std::optional<Finding> examine(const Failure& failure) {
   const std::vector<CompileError> errors = errors_in(failure.output);
   std::vector<std::string> headers;
   std::string first;
   for (const CompileError& error : errors) {
-    const std::string name = undeclared_name(error);
-    const std::string header = header_declaring(name);
+    const auto [header, name] = wanted_by(error, failure);
     if (header.empty() ||
         (failure.call != nullptr && has(failure.call->values(Opt::kForcedInclude), header))) {
       continue;
@@ -31,15 +43,17 @@ std::optional<Finding> examine(const Failure& failure) {
     add_once(headers, header);
   }
   if (headers.empty()) return std::nullopt;
-  const std::string names = cat("<", join(headers, "> and <"), ">");
-  Finding finding{.problem = cat(first, " without including ", names),
-                  .fix = cat("add #include ", cat("<", join(headers, "> and #include <"), ">"),
-                             " at the top of that file"),
+  const std::string names = cat("<", join(headers, ">, <"), ">");
+  const bool several = headers.size() > 1;
+  Finding finding{.problem = cat(first, " without including <", headers.front(), ">",
+                                 several ? ", and other names lack their headers too" : ""),
+                  .fix = several ? cat("include ", names, " where those names are used")
+                                 : cat("add #include ", names, " at the top of that file"),
                   .is_certain = false};
   if (!failure.is_live()) return finding;
   // A library's headers are slow to compile, and their order can matter.
   Remedy remedy{MendClass::kSource,
-                contains(names, "/") || contains(names, "cuda") ? Reach::kEdge : Reach::kSiblings,
+                matches(names, R"(/|\.h>)") ? Reach::kEdge : Reach::kSiblings,
                 {},
                 cat("included ", names, " first")};
   for (const std::string& header : headers) {

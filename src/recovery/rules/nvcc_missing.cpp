@@ -20,17 +20,23 @@ std::optional<Finding> examine(const Failure& failure) {
   const std::string nvcc =
       failure.is_live() ? failure.call->compiler() : extract(failure.output, kMessage);
   const std::string above = extract(nvcc, R"(\A(.+?)/+bin(?:/+nvcc)?/+bin/nvcc\z)");
-  if (above.empty()) {
-    Finding finding{cat("there is no nvcc at ", nvcc),
-                    cat("install a ", cuda_name(failure), " toolkit (conda install cuda-toolkit; ",
-                        "the older cudatoolkit has no nvcc) and export CUDA_HOME=its folder")};
+  const std::optional<Toolkit> toolkit =
+      failure.is_live() && !above.empty() ? toolkit_at(above) : std::nullopt;
+  const bool is_usable =
+      toolkit && !toolkit->nvcc.empty() &&
+      toolkit->version.major == cuda_major(*failure.site).value_or(toolkit->version.major);
+  if (failure.is_live() ? !is_usable : above.empty()) {
+    Finding finding{
+        cat("there is no nvcc at ", nvcc),
+        cat("install a ", cuda_name(failure), " toolkit (", conda_command(failure, "cuda-toolkit"),
+            "; the older cudatoolkit has no nvcc) and export CUDA_HOME=its folder")};
     offer_toolkit(
         failure, [](const Nvcc&) { return true; }, finding);
     return finding;
   }
   Finding finding{cat("CUDA_HOME points inside the toolkit, so there is no nvcc at ", nvcc),
                   "export CUDA_HOME=" + quote_word(above)};
-  if (const auto toolkit = failure.is_live() ? toolkit_at(above) : std::nullopt) {
+  if (toolkit) {
     finding.remedies = {{MendClass::kPaths,
                          Reach::kBuild,
                          {use_toolkit(spelled_root(*failure.site), nvcc, *toolkit)},

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "recovery/errors.h"
 #include "recovery/rule.h"
+#include "toolchain/compilers.h"
 #include "toolchain/pattern.h"
 
 namespace ukemi::rules {
@@ -18,10 +19,7 @@ std::string python_version(const Failure& failure) {
 
 std::vector<std::string> prefixes(const Site& site) {
   std::vector<std::string> all;
-  if (site.torch) {
-    const std::string settings = files::read(site.torch->prefix + "/pyvenv.cfg").value_or("");
-    append(all, {files::parent(extract(settings, R"(^home *= *(.*\S))")), site.torch->prefix});
-  }
+  if (site.torch) all = {base_python(*site.torch), site.torch->prefix};
   for (const std::string& prefix : site.host->settings().search_path) {
     all.push_back(prefix);
     append(all, files::list(prefix));
@@ -44,7 +42,7 @@ std::optional<Finding> examine(const Failure& failure) {
   const std::string stated = cat("PY_VERSION +\"", extract(version, R"(([\d.]+))"), R"(\.)");
   for (const std::string& prefix : prefixes(*failure.site)) {
     const std::string folder = cat(prefix, "/include/python", version);
-    if (!folder.starts_with('/') || !files::exists(folder + "/Python.h") ||
+    if (!prefix.starts_with('/') || !files::exists(folder + "/Python.h") ||
         !matches(files::read(folder + "/patchlevel.h").value_or(""), stated)) {
       continue;
     }

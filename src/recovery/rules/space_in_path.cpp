@@ -13,6 +13,9 @@ using Words = std::vector<std::string>;
 constexpr std::string_view kFix =
     "move it to a path without spaces, or reach it through a symbolic link that has none";
 
+constexpr std::string_view kSymptoms =
+    R"(sh: |single input file|[Nn]o such file|cannot find|Don't know what to do|^\S*(\+\+|cc|ld): )";
+
 bool names_path(const Option& option) {
   return has(std::vector{Opt::kInclude, Opt::kSystemInclude, Opt::kForcedInclude,
                          Opt::kLibraryFolder, Opt::kHostCompiler},
@@ -55,7 +58,7 @@ std::optional<Finding> examine(const Failure& failure) {
   if (failure.call == nullptr) return std::nullopt;
   const CompilerCall& call = *failure.call;
   if (!failure.is_live()) {
-    if (!looks_cut(call)) return std::nullopt;
+    if (!matches(failure.output, kSymptoms) || !looks_cut(call)) return std::nullopt;
     return Finding{"a path with spaces is in the command without quotes", std::string(kFix)};
   }
   Remedy remedy{MendClass::kPaths, Reach::kSiblings, {}, "quoted it"};
@@ -82,9 +85,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kSpaceInPath = {
-    "space-in-path",
-    R"(sh: |single input file|[Nn]o such file|cannot find|Don't know what to do|^\S*(\+\+|cc|ld): )",
-    examine};
+// The disk shows a cut path, whatever the tools make of it and in whatever language.
+extern const Rule kSpaceInPath = {"space-in-path", "", examine};
 
 }  // namespace ukemi::rules

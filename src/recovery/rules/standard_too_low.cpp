@@ -1,22 +1,43 @@
 // The project asks for an older C++ standard than torch's or the toolkit's headers need.
+#include <algorithm>
+
+#include "base/lists.h"
 #include "base/text.h"
+#include "recovery/errors.h"
+#include "recovery/known_headers.h"
 #include "recovery/rule.h"
 #include "toolchain/pattern.h"
 
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kPattern =
-    R"((?:#error|error:|error #\S+:) .*(?:need|requires(?: at least)?) C\+\+ ?(\d\d)|)"
-    R"(C\+\+(\d\d) or (?:later|newer|higher).* required|only available from C\+\+(\d\d) onwards|)"
-    R"(error: .*only available with \S*-std=(?:c|gnu)\+\+(\d\d)|)"
-    R"re(namespace "std" has no member "(optional|nullopt|variant|string_view|\w+_v|apply|invoke)")re";
+// What a header says in an #error, or the compiler in an error's own text.
+constexpr std::string_view kDemand =
+    R"((?i)(?:needs?|requires?(?: at least)?|compiled? with) C\+\+ ?(\d\d)|)"
+    R"(C\+\+ ?(\d\d) (?:or (?:later|newer|higher).*|is |support is )required|)"
+    R"(-std=(?:c|gnu)\+\+(\d\d)|is a C\+\+(\d\d) (?:extension|feature))";
+
+// gcc's note on a name or keyword of a later standard, in any language.
+constexpr std::string_view kNote =
+    R"(^\S.*:\d+:\d+: .*(?:std::\w+.* C\+\+(\d\d)|-std=c\+\+(\d\d).*-fconcepts))";
+
+// The standard that the output states, and that which the undeclared names belong to.
+std::pair<int, int> standards_asked(std::string_view output) {
+  int stated = 0;
+  int implied = 0;
+  std::vector<std::string> numbers = extract_all(output, kNote);
+  for (const CompileError& error : errors_in(output)) {
+    if (error.file.empty()) continue;
+    append(numbers, extract_all(error.text, kDemand));
+    implied = std::max(implied, standard_declaring(undeclared_name(error)));
+  }
+  for (const std::string& number : numbers) stated = std::max(stated, standard_number(number));
+  return {stated, implied};
+}
 
 std::optional<Finding> examine(const Failure& failure) {
-  int needed = 0;
-  for (const std::string& said : extract_all(failure.output, kPattern)) {
-    needed = std::max(needed, parse_integer<int>(said).value_or(17));
-  }
+  const auto [stated, implied] = standards_asked(failure.output);
+  const int needed = std::max(stated, implied);
   int lowest = 0;
   if (failure.call != nullptr) {
     std::string options;
@@ -24,13 +45,14 @@ std::optional<Finding> examine(const Failure& failure) {
     for (const std::string& name : extract_all(options, R"(-std=(?:c|gnu)\+\+(\w\w))")) {
       lowest = lowest == 0 ? standard_number(name) : std::min(lowest, standard_number(name));
     }
-    const bool stated = matches(failure.output, R"(C\+\+ ?\d\d|c\+\+\d\d)");
-    if (lowest >= needed || (lowest == 0 && !stated)) return std::nullopt;
   }
+  // With no -std to compare it with, a name alone may only lack its header.
+  if (lowest >= needed || (lowest == 0 && stated == 0)) return std::nullopt;
   Finding finding{
-      cat("the headers need C++", needed, ", and the project asks for ",
+      cat("the code or its headers need C++", needed, ", and the project asks for ",
           lowest == 0 ? "an older standard" : cat("C++", lowest == 3 ? "03" : cat(lowest))),
-      cat("change every -std= in the project's setup.py or load() call to -std=c++", needed)};
+      cat(lowest == 0 ? "compile the project with" : "change every -std= in the project's flags to",
+          " -std=c++", needed)};
   if (failure.is_live()) {
     finding.remedies = {{MendClass::kSource,
                          Reach::kBuild,
@@ -42,6 +64,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kStandardTooLow = {"standard-too-low", kPattern, examine};
+extern const Rule kStandardTooLow = {"standard-too-low", R"((:\d+|\(\d+\)): )", examine};
 
 }  // namespace ukemi::rules

@@ -1,4 +1,7 @@
 // nvcc's --threads has no number after it, often because a variable was empty or said "auto".
+#include <algorithm>
+
+#include "base/lists.h"
 #include "base/text.h"
 #include "recovery/rule.h"
 #include "toolchain/pattern.h"
@@ -6,26 +9,35 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kPattern = R"(nvcc fatal *: '([^']*)': expected a number)";
+constexpr std::string_view kPattern =
+    R"(nvcc fatal *: (?:'([^']*)': expected a number|argument expected after '(?:--threads|-t)'))";
 
 std::optional<Finding> examine(const Failure& failure) {
   const std::string value = extract(failure.output, kPattern);
   Finding finding{cat("nvcc's --threads needs a number, and got '", value, "'"),
-                  "give it one, as in: export NVCC_THREADS=2"};
-  if (failure.call == nullptr) return finding;
-  for (const Option& option : failure.call->options()) {
-    if (option.kind != Opt::kThreads || option.value != value) continue;
-    std::vector<std::string> swallowed;
-    if (value.starts_with('-')) swallowed.push_back(value);
-    if (failure.is_live()) {
-      finding.remedies = {{MendClass::kResources,
-                           Reach::kSiblings,
-                           {ReplaceOptions{Tool::kNvcc, option.words, swallowed}},
-                           "left --threads out"}};
-    }
-    return finding;
+                  "give --threads a number in the project's nvcc flags; if the project takes it "
+                  "from NVCC_THREADS, export NVCC_THREADS=2"};
+  if (failure.call == nullptr) {
+    return matches(value, R"(\A(fast|[sgz])\z)") ? std::nullopt : std::optional(finding);
   }
-  return std::nullopt;
+  const std::vector<Option>& options = failure.call->options();
+  const auto option = std::ranges::find_if(options, [&](const Option& each) {
+    return each.kind == Opt::kThreads && each.value == value;
+  });
+  if (option == options.end()) return std::nullopt;
+  if (!failure.is_live()) return finding;
+  ReplaceOptions edit{Tool::kNvcc, option->words, {}};
+  // It has swallowed the next flag, whose own value then looks like an input.
+  if (value.starts_with('-')) {
+    edit.to = {value};
+    if (const auto next = std::next(option);
+        value != "-c" && next != options.end() && next->kind == Opt::kInput) {
+      append(edit.from, next->words);
+      append(edit.to, next->words);
+    }
+  }
+  finding.remedies = {{MendClass::kResources, Reach::kSiblings, {edit}, "left --threads out"}};
+  return finding;
 }
 
 }  // namespace

@@ -13,8 +13,8 @@ std::optional<Finding> examine(const Failure& failure) {
   Finding finding{
       "this nvcc lacks its own headers or tools: it is a symbolic link outside its "
       "toolkit, or the toolkit is only partly installed",
-      cat("install a whole ", cuda_name(failure),
-          " toolkit (conda install cuda-toolkit) and export CUDA_HOME=its folder")};
+      cat("install a whole ", cuda_name(failure), " toolkit (",
+          conda_command(failure, "cuda-toolkit"), ") and export CUDA_HOME=its folder")};
   if (!failure.is_live()) return finding;
   const std::string named = files::find_program(failure.call->program()).value_or("");
   const std::string real = files::real_path(named);

@@ -17,27 +17,45 @@ constexpr std::pair<std::string_view, std::string_view> kSuccessors[] = {
     {"", "what ATen has in its place"},
 };
 
-std::optional<Finding> examine(const Failure& failure) {
-  std::string name = missing_header(failure.output);
-  std::string place = "the code";
-  if (!matches(name, R"(\A(THC?|THCUNN|ATen|c10|caffe2)/)")) name.clear();
-  for (const CompileError& error : errors_in(failure.output)) {
-    if (!name.empty()) break;
-    name = extract(undeclared_name(error),
-                   R"(\A(TH(?:C|Float|Double|Long|Int|Byte|Error|Arg)\w*|(?:at|c10|torch)::.+))");
-    place = error.place();
-  }
-  // With no torch on the include path, every one of its headers is missing.
-  if (name.empty() || (failure.is_live() && !failure.site->torch && !name.starts_with("TH")))
-    return std::nullopt;
+std::string this_torch(const Failure& failure) {
+  const bool known = failure.site != nullptr && failure.site->torch;
+  return known ? "torch " + failure.site->torch->version : "this torch";
+}
+
+Finding gone(const Failure& failure, const std::string& place, const std::string& name) {
   const auto* const successor =
       std::ranges::find_if(kSuccessors, [&](const auto& row) { return matches(name, row.first); });
-  const bool known = failure.site != nullptr && failure.site->torch;
-  return Finding{
-      cat(place, " uses ", name, ", which ",
-          known ? "torch " + failure.site->torch->version : "this torch", " does not have"),
-      cat("use the torch release that the project was written for, or port it to ",
-          successor->second)};
+  return {cat(place, " uses ", name, ", which ", this_torch(failure), " does not have"),
+          cat("use the torch release that the project was written for, or port it to ",
+              successor->second)};
+}
+
+std::optional<Finding> examine(const Failure& failure) {
+  // With no torch on the include path, every one of its headers and names is missing.
+  const bool has_torch = !failure.is_live() || failure.site->torch;
+  const std::string header = missing_header(failure.output);
+  if (header.ends_with("/cuda_cmake_macros.h")) {
+    return Finding{this_torch(failure) + " was built without CUDA",
+                   "install a CUDA build of torch"};
+  }
+  if (matches(header, R"(\A(THC?|THCUNN)/)") ||
+      (has_torch && matches(header, R"(\A(ATen|c10|caffe2|torch/csrc)/)"))) {
+    return gone(failure, "the code", header);
+  }
+  for (const CompileError& error : errors_in(failure.output)) {
+    const std::string name = undeclared_name(error);
+    if (matches(name, R"(\ATH(C[A-Z_]|Cuda|Float|Double|Long|Int|Byte|Error|Arg))")) {
+      return gone(failure, error.place(), name);
+    }
+    if (has_torch && matches(name, R"(\A(at|c10|torch)::)")) {
+      return Finding{
+          cat(error.place(), " uses ", name, ", which the headers that it includes from ",
+              this_torch(failure), " do not declare"),
+          "include the header that declares it; if torch has dropped it, use the torch "
+          "release that the project was written for"};
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // Old code on a new torch. Names that were only renamed are restored; nothing is imitated.
+#include "base/files.h"
 #include "base/lists.h"
 #include "base/text.h"
 #include "recovery/errors.h"
@@ -65,7 +66,7 @@ Finding for_header(const std::string& header, std::string_view successor) {
   return {cat("the code includes ", header, ", which this torch no longer has"),
           cat("include <", successor, "> instead, or use a newer release of the project"),
           {{MendClass::kSource,
-            Reach::kSiblings,
+            Reach::kEdge,
             {edit},
             cat("supplied a header that leads to <", successor, ">")}}};
 }
@@ -76,10 +77,8 @@ std::optional<Finding> for_names(const std::vector<CompileError>& errors) {
   std::string text = "#pragma once\n";
   bool light = true;
   for (const Renamed& row : kRenamed) {
-    const std::string quoted = cat(R"(["'\x98\x9E\x9C\xAB\xBB\xA0 ])", name_of(row), R"(\b)");
     if (std::ranges::none_of(errors, [&](const CompileError& error) {
-          const std::string message = error.text.substr(error.file.size());
-          return matches(message, quoted) && !contains(message, "macro");
+          return undeclared_name(error) == name_of(row);
         })) {
       continue;
     }
@@ -99,11 +98,21 @@ std::optional<Finding> for_names(const std::vector<CompileError>& errors) {
                  false};
 }
 
+// THC's global is gone: code that passes it on would build, and then fail to load.
+bool uses_global_state(const CompilerCall& call) {
+  const std::string code =
+      substitute(files::read(call.locate(call.last_value(Opt::kInput))).value_or(""),
+                 R"(//.*|(?s:/\*.*?\*/))", "");
+  return matches(code, R"((?s)extern\s+THCState\s*\*\s*state\s*;.*[(,=]\s*state\s*[,);])");
+}
+
 std::optional<Finding> examine(const Failure& failure) {
   std::optional<Finding> finding = for_names(errors_in(failure.output));
   const std::string header = missing_header(failure.output);
   for (const auto& [name, successor] : kOldHeaders) {
-    if (name == header) finding = for_header(header, successor);
+    if (name != header) continue;
+    if (failure.is_live() && uses_global_state(*failure.call)) return std::nullopt;
+    finding = for_header(header, successor);
   }
   if (finding && !failure.is_live()) finding->remedies.clear();
   return finding;

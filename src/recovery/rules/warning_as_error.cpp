@@ -1,6 +1,9 @@
 // -Werror has met a warning that the project's compiler did not give. Only warnings that cannot
 // point to wrong code are demoted: without return-type, for one, the result builds and crashes.
+#include <algorithm>
+
 #include "base/text.h"
+#include "recovery/errors.h"
 #include "recovery/rule.h"
 #include "toolchain/pattern.h"
 
@@ -15,12 +18,20 @@ constexpr std::string_view kHarmless =
     R"(unknown-pragmas|reorder(-ctor)?|shadow|missing-field-initializers|missing-braces|)"
     R"(ignored-qualifiers|type-limits|pedantic|old-style-cast|redundant-move|pessimizing-move|)"
     R"(range-loop-construct|suggest-override|extra-semi|register|cpp|)"
+    R"(unknown-warning-option|unused-command-line-argument|missing-declarations|redundant-decls|)"
+    R"(c\+\+\d\d-extensions|catch-value|deprecated-copy-dtor|variadic-macros|)"
     // nvcc's: unreachable, unused, unsigned compared with zero, deprecated, ignored annotation.
     R"(111|128|161|177|186|550|1215|1444|20012)\z)";
 
 std::optional<Finding> examine(const Failure& failure) {
   // An author asked for -Werror, and needs no word on it.
   if (failure.site != nullptr && !failure.is_nvcc() && !failure.site->may_mend_source) {
+    return std::nullopt;
+  }
+  // Beside a real error, the warnings are not what stops the build.
+  if (std::ranges::any_of(errors_in(failure.output), [](const CompileError& error) {
+        return !error.file.empty() && !matches(error.text, kPattern);
+      })) {
     return std::nullopt;
   }
   const std::vector<std::string> names = extract_all(failure.output, kPattern);
