@@ -28,6 +28,14 @@ class Setup:
     torch_cuda: str = ""
     archs: str = ""
     flags: str = ""
+    cxx: str = "c++"
+    cxx_flags: str = ""
+    link_flags: str = ""
+    python_include: str = ""
+    real_torch: bool = False
+    language: str = ""
+    needs: list = field(default_factory=list)
+    arrange: str = ""
     gpus: str = "none"
     env: dict = field(default_factory=dict)
     unset: list = field(default_factory=list)
@@ -42,6 +50,7 @@ class Outcome:
     mends: list = field(default_factory=list)
     fails: str = ""
     retried: bool = True
+    fix_is_command: bool = False
     says: list = field(default_factory=list)
     never_says: list = field(default_factory=list)
     fatbin: list = field(default_factory=list)
@@ -60,6 +69,7 @@ class Case:
     setup: Setup
     outcome: Outcome
     built_first: list = field(default_factory=list)
+    spoil: str = ""
     near_miss: bool = False
     slow: bool = False
 

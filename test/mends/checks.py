@@ -27,6 +27,13 @@ def diagnosed(project, result, rule):
     assert {failure["rule"] for failure in journal["failures"]} == {rule}
 
 
+def warned(project, result, rules):
+    """Each warning is in the journal, and in the output with its fix."""
+    assert sorted(warning["rule"] for warning in project.why()["warnings"]) == sorted(rules)
+    shown = re.findall(r"^ukemi: warning: .+\nukemi:   To fix it: .", result.output, re.MULTILINE)
+    assert len(shown) == len(rules), result.output
+
+
 def settled(project):
     """Neither program has work to do, also after torch has written the manifest again."""
     for _ in range(2):

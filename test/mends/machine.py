@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import importlib.util
 import os
 import re
 import shutil
@@ -57,6 +58,28 @@ def host_compiler(driver, release):
     if release == "12.0" and int(version.split(".")[0]) > 12:
         return shutil.which(f"{driver}-12") or pytest.skip("nvcc 12.0 needs g++-12")
     return shutil.which(driver)
+
+
+def conda_gcc():
+    """conda's g++ 14. It has a sysroot of its own, so it finds no CUDA in /usr/local."""
+    found = next(DEPENDENCIES.glob("gcc-14/bin/*-g++"), None)
+    return found or pytest.skip("conda-forge's gcc 14 is not installed: run scripts/setup")
+
+
+def require_program(name):
+    if not shutil.which(name):
+        pytest.skip(f"{name} is not installed: run scripts/setup")
+
+
+def require_language(language):
+    variables = os.environ | {"LC_ALL": "C.UTF-8", "LANGUAGE": language}
+    if b"fatal error" in subprocess.run(["g++"], env=variables, capture_output=True).stderr:
+        pytest.skip(f"g++ has no messages in '{language}': run scripts/setup")
+
+
+def torch_package():
+    found = importlib.util.find_spec("torch") or pytest.skip("torch is not installed")
+    return Path(found.origin).parent
 
 
 @functools.cache

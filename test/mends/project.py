@@ -16,7 +16,9 @@ from mends.call_log import CallLog
 from mends.cases import FIXTURES
 
 # Each of these could mend a fixture, or break it, behind the test's back.
-FOREIGN = re.compile(r"CUDA_(HOME|PATH)|CONDA_.*|TORCH_.*|PYTORCH_.*|CC|CXX|CPATH|LIBRARY_PATH")
+FOREIGN = re.compile(
+    r"CUDA_(HOME|PATH)|CONDA_.*|TORCH_.*|PYTORCH_.*|CC|CXX|(C|CPLUS_INCLUDE_|LIBRARY_|LD_RUN_)PATH"
+)
 TIMEOUT = 900
 
 
@@ -75,12 +77,18 @@ class Project:
         if setup.sole_toolkit:
             wanted = setup.torch_cuda.replace("unknown", "") or setup.toolkit
             machine.require_no_rival(self.toolkit, wanted)
+        for program in setup.needs:
+            machine.require_program(program)
+        if setup.language:
+            machine.require_language(setup.language)
         for folder in ("common", setup.project):
             shutil.copytree(FIXTURES / folder, self.src, dirs_exist_ok=True)
         self.build.mkdir(parents=True)
         self.tmp.mkdir()
         self.log = self._install_wrappers()
-        self._install_fake_torch()
+        if not setup.real_torch:
+            self._install_fake_torch()
+        self.shell(setup.arrange)
         self.write_manifest()
 
     def _install_wrappers(self):
@@ -113,19 +121,32 @@ class Project:
             return str(machine.toolkit(".".join(release.groups())))
         if name == "CUDA_LIB":
             return self._cuda_library_folder()
+        if name == "CONDA_GXX":
+            return str(machine.conda_gcc())
+        if name == "CONDA_GCC_PREFIX":
+            return str(machine.conda_gcc().parents[1])
+        if name == "TORCH" and self.setup.real_torch:
+            return str(machine.torch_package())
         values = {
             "ARCHS": gencode_flags(self.setup.archs),
             "BUILD": self.build,
             "CUDA": self.toolkit,
             "CUDA_HOME": self.setup.cuda_home,
+            "CXX": self.setup.cxx,
+            "CXX_FLAGS": self.setup.cxx_flags,
+            "ENV": self.root / "fake-env",
             "FLAGS": self.setup.flags,
+            "LINK_FLAGS": self.setup.link_flags,
             "NVCC": self.setup.nvcc,
-            "PYTHON_INCLUDE": sysconfig.get_path("include"),
+            "PYTHON_HEADERS": sysconfig.get_path("include"),
+            "PYTHON_INCLUDE": self.setup.python_include or "@PYTHON_HEADERS@",
+            "PYTHON_VERSION": sysconfig.get_python_version(),
             "ROOT": self.root,
+            "SITE": "@ENV@/lib/python/site-packages",
             "SOURCE": self.setup.source,
             "SRC": self.src,
             "TMP": self.tmp,
-            "TORCH": self.root / "fake-site-packages" / "torch",
+            "TORCH": "@SITE@/torch",
         }
         return self.expand(str(values[name]))
 
@@ -146,6 +167,7 @@ class Project:
         variables = {name: text for name, text in os.environ.items() if not FOREIGN.fullmatch(name)}
         variables |= {
             "CUDA_HOME": "@CUDA_HOME@",
+            "LANGUAGE": self.setup.language or None,
             "LC_ALL": "C.UTF-8",
             "PATH": f"{self.log.folder}:{os.environ['PATH']}",
             "TMPDIR": "@TMP@",
@@ -178,6 +200,12 @@ class Project:
             timeout=TIMEOUT,
         )
         return Result(done.returncode, done.stdout, self.log.read())
+
+    def shell(self, script):
+        """Runs a case's shell lines in the build folder. They must succeed."""
+        if script:
+            result = self.run("sh", "-ec", self.expand(script))
+            assert result.status == 0, result.output
 
     def stock(self, *arguments, **changes):
         return self.run(*self._disk(), self.stock_ninja, "-v", *arguments, **changes)

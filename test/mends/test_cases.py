@@ -10,9 +10,11 @@ from mends.cases import CASES, FIXTURES
 
 
 def each(cases):
+    def marks(case):
+        return [pytest.mark.slow] * case.slow + [pytest.mark.torch] * case.setup.real_torch
+
     parameters = [
-        pytest.param(case, id=f"{case.folder}/{case.name}", marks=[pytest.mark.slow] * case.slow)
-        for case in cases
+        pytest.param(case, id=f"{case.folder}/{case.name}", marks=marks(case)) for case in cases
     ]
     return pytest.mark.parametrize("case", parameters)
 
@@ -25,6 +27,7 @@ def prepare(project, case):
     if case.built_first:
         result = project.stock(*map(project.expand, case.built_first))
         assert result.status == 0, result.output
+    project.shell(case.spoil)
 
 
 def check_success(project, case, result):
@@ -64,12 +67,23 @@ def check_host_commands(project, outcome, result):
         assert not any(project.expand(words) in arguments for words in outcome.cxx_lacks), arguments
 
 
+def check_fix(project, case):
+    """The lasting fix, pasted into a shell, lets stock ninja build a library that loads."""
+    fixes = [mend["fix"] for mend in project.why()["mends"]]
+    prepare(project, case)
+    result = project.run("sh", "-ec", "\n".join([*fixes, str(project.stock_ninja)]))
+    assert result.status == 0, result.output
+    checks.one_toolkit(project, case.setup.toolkit)
+
+
 @each(CASES)
 def test_build(stage, case):
     outcome = case.outcome
     if case.setup.gpus == "driver":
         machine.gpu()
     project = stage(case.setup)
+    if case.spoil:
+        prepare(project, case)
     stock = project.stock()
     assert (stock.status != 0) == bool(outcome.stock_error), stock.output
     assert project.expand(outcome.stock_error) in stock.output
@@ -87,6 +101,8 @@ def test_build(stage, case):
     check_host_commands(project, outcome, result)
     if not outcome.retried:
         assert result.compiles_of(str(project.src)) == stock.compiles_of(str(project.src))
+    if outcome.fix_is_command:
+        check_fix(project, case)
 
 
 def has_working_kernel(case):
