@@ -88,7 +88,7 @@ class BuildRun {
     std::string scratch;
     const NodeId manifest = loaded_->workspace.graph.find(normal_path(flags_.manifest, scratch));
     if (manifest == NodeId::kNone) return false;
-    const Result<bool> has_work = builder.plan({manifest});
+    Result<bool> has_work = builder.plan({manifest});
     if (!has_work || !*has_work) return has_work;
     const BuildEnd end =
         builder.run({.parallelism = chosen_jobs().value_or(default_parallelism())});

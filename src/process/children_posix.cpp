@@ -125,6 +125,10 @@ class Children::State {
     Result<UvHandle<uv_signal_t>> watcher = make_handle(uv_signal_init, loop_.handle(), this);
     UKEMI_TRY(watcher);
     exits_ = *std::move(watcher);
+    sigset_t signals;  // Whoever started us may have blocked it.
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
     const uv_signal_cb on_exit = [](uv_signal_t* handle, int /*signal*/) {
       static_cast<State*>(handle->data)->reap();
     };

@@ -158,7 +158,7 @@ class ManifestParser {
       options_.warn(cat("ninja executable version (", kNinjaVersion,
                         ") greater than build file ninja_required_version (", text,
                         "); versions may be incompatible."));
-    } else if (required > ours) {
+    } else if (required.is_after(ours)) {
       return Error{.message = cat("ninja version (", kNinjaVersion,
                                   ") incompatible with build file ninja_required_version version (",
                                   text, ")."),

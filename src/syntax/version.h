@@ -1,7 +1,6 @@
 // The version of ninja that this program stands in for, and how versions are compared.
 #pragma once
 
-#include <compare>
 #include <cstdlib>
 #include <string>
 #include <string_view>
@@ -25,7 +24,10 @@ struct LanguageVersion {
             dot == std::string_view::npos ? 0 : leading_integer(text.substr(dot + 1))};
   }
 
-  auto operator<=>(const LanguageVersion&) const = default;
+  bool operator==(const LanguageVersion&) const = default;
+  bool is_after(const LanguageVersion& other) const {
+    return first != other.first ? first > other.first : second > other.second;
+  }
 };
 
 }  // namespace ukemi

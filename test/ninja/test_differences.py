@@ -1,9 +1,11 @@
 """Where Ukemi departs from ninja 1.13.2 on purpose."""
 
 import re
+import signal
 
 import pytest
 from harness.files import edit, write_all
+from harness.program import finish
 from harness.scenario import RULES
 
 MANIFEST = RULES + "build o: make\n"
@@ -80,6 +82,14 @@ default b a
     (folder / "b").unlink()
     lines = ukemi.run(folder, "-j1", env={"NINJA_STATUS": ""}).stdout.splitlines()
     assert lines == ["cat dd.in > dd", "cmp -s i a || cp i a", "cat a > b"]
+
+
+def test_blocked_sigchld_does_not_hang_the_build(ukemi, tmp_path):
+    write_all(tmp_path, {"build.ninja": RULES + "build o: make\n pool = console\n"})
+    process = ukemi.start(
+        tmp_path, preexec_fn=lambda: signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
+    )
+    assert finish(process).code == 0
 
 
 def chain(folder, length, rule):
