@@ -78,7 +78,8 @@ std::vector<Toolkit> suitable_toolkits(const Site& site) {
   const std::optional<Version> best = own != nullptr && own->version.major == major
                                           ? own->version
                                           : (site.torch ? site.torch->cuda : std::nullopt);
-  std::ranges::stable_partition(toolkits, [&](const Toolkit& kit) { return kit.version == best; });
+  std::stable_partition(toolkits.begin(), toolkits.end(),
+                        [&](const Toolkit& kit) { return kit.version == best; });
   return toolkits;
 }
 

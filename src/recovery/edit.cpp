@@ -102,7 +102,10 @@ struct Applier {
       words.back() = with_standard(words.back(), edit.standard);
       return words == option.words ? std::nullopt : std::optional(words);
     });
-    if (!call.has(Opt::kStandard)) call.append({cat("-std=c++", edit.standard)});
+    // No compiler in use defaults to less than C++14, so naming that could only lower it.
+    if (!call.has(Opt::kStandard) && edit.standard > 14) {
+      call.append({cat("-std=c++", edit.standard)});
+    }
   }
 
   void operator()(const AddIncludeFolder& edit) const {
@@ -113,8 +116,8 @@ struct Applier {
   }
 
   void operator()(const AddLibraryFolder& edit) const {
-    if (!call.links() || has(call.values(Opt::kLibraryFolder), edit.folder)) return;
-    call.append({"-L" + edit.folder});
+    if (!call.links()) return;
+    if (!has(call.values(Opt::kLibraryFolder), edit.folder)) call.append({"-L" + edit.folder});
     if (files::name(edit.folder) != "stubs") call.append(run_path(call, edit.folder));
   }
 

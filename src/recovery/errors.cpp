@@ -26,7 +26,7 @@ const std::string& unlocated_error() {
   static const std::string pattern = cat(
       R"(\A\S+ +fatal +:|\A\S.*[ ;])", kErrorWord, R"( *(?:[A-Z]+\d+ ?)?(?::|：)|\A\w*Error: |)",
       R"(\Aerror: |: (?:command )?not found\z|: No such file or directory\z|: cannot find |)",
-      R"(undefined reference to|file (?:format )?not recognized|\A(?:Killed|Segmentation fault)|)",
+      R"(undefined reference to|multiple definition of|file (?:format )?not recognized|\A(?:Killed|Segmentation fault)|)",
       R"(\A\S*\bld\S* ?: .* -l\w)");
   return pattern;
 }
@@ -109,7 +109,7 @@ std::string undeclared_name(const CompileError& error) {
   const bool translated = !contains(message, "error");
   std::string name =
       translated ? extract(message, R"(\A[^']*'([\w:]+)')") : undeclared_in_english(message);
-  const std::string written = name_at_caret(error);
+  std::string written = name_at_caret(error);
   if (name.empty()) return {};
   if (written.starts_with(name + "::") || written.ends_with("::" + name)) return written;
   if (translated && written != name) name.clear();

@@ -35,6 +35,8 @@ std::optional<Words> for_nvcc(const Option& option, const Nvcc& nvcc, const std:
   if (contains(nvcc.help, cat("(", name, ")")) || contains(nvcc.help, cat("\n", name, " ")))
     return std::nullopt;
   if (matches(flag, kHarmless)) return Words{};
+  // These need a library in the link too.
+  if (matches(flag, R"(\A-f(sanitize|profile))")) return std::nullopt;
   if (flag.starts_with("-Wl,")) return Words{"-Xlinker", flag.substr(4)};
   if (!matches(flag, R"(\A-(f\w|W\w|m[a-z]|pthread\z|pipe\z|pedantic|rdynamic\z|ggdb|g\d\z))"))
     return std::nullopt;
@@ -86,6 +88,13 @@ std::optional<Finding> examine_nvcc(const Failure& failure, const std::string& n
   if (const Nvcc* const nvcc = failure.is_live() ? failure.host().nvcc(*failure.call) : nullptr) {
     const auto rewrite = [&](const Option& option) { return for_nvcc(option, *nvcc, named); };
     offer_rewrite(*failure.call, rewrite, named, finding);
+    // torch brings OpenMP's library. Without torch, the link must.
+    if (!finding.remedies.empty() && !failure.site->torch &&
+        contains(finding.remedies[0].change, "-fopenmp")) {
+      finding.remedies[0].edits.emplace_back(
+          ReplaceOptions{Tool::kHost, {"-shared"}, {"-shared", "-fopenmp"}});
+      finding.fix += ", and link with -fopenmp";
+    }
   }
   return finding;
 }

@@ -11,14 +11,16 @@ namespace {
 
 // Arithmetic, comparison, assignment and conversion are all that the macros hide.
 constexpr std::string_view kHidden = R"re(no operator "([-+*/<>=]=?|!=|\+\+|--)"|)re"
-                                     R"(no suitable (constructor|conversion|user-defined))";
+                                     R"(no suitable (constructor|conversion|user-defined)|)"
+                                     R"(no instance of constructor "(__half|__nv_bfloat16)::)";
 
 std::string macro_for(const CompileError& error) {
   const std::string text = cat(error.text.substr(error.file.size()), "\n", error.details);
   if (!matches(error.text, kHidden) || matches(text, R"((types are:|from ").*c10::)")) {
     return {};
   }
-  const std::string types = extract(text, R"(operand types are: (.*)|from (".*))");
+  const std::string types =
+      extract(text, R"(operand types are: (.*)|(?:from|of constructor) (".*))");
   const std::vector<Match> named = search_all(types, R"(\b(?:__|__nv_|nv_)?(half|bfloat16)(2?)\b)");
   if (named.empty()) return {};
   const std::string type = named[0].groups[0] == "half" ? "HALF" : "BFLOAT16";
@@ -60,6 +62,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kHalfOperators = {"half-operators", R"(error: no (operator|suitable))", examine};
+extern const Rule kHalfOperators = {
+    "half-operators", R"(error: no (operator|suitable|instance of constructor))", examine};
 
 }  // namespace ukemi::rules

@@ -43,7 +43,7 @@ Words candidates(const Site& site, const std::string& name) {
 
 // The name for linking, else the soname if there is no doubt which, else the archive.
 std::string library_in(const Site& site, const std::string& folder, const std::string& name) {
-  const std::string plain = cat("lib", name, ".so");
+  std::string plain = cat("lib", name, ".so");
   Words sonames;
   for (const std::string& path : files::list(folder)) {
     const std::string file = files::name(path);
