@@ -24,7 +24,7 @@ inline std::vector<std::string> folder_list(const char* name) {
 
 // A per-user folder: the XDG variable's value, else its default under the home folder.
 inline std::string user_folder(const char* xdg_name, const char* under_home) {
-  const std::string value = environment(xdg_name);
+  std::string value = environment(xdg_name);
   if (!value.empty()) return value;
   const std::string home = environment("HOME");
   return home.empty() ? "" : cat(home, "/", under_home);

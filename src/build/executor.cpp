@@ -25,6 +25,8 @@ Result<> Executor::start(EdgeId edge) {
     return launch(task, {.command = std::move(command)});
   }
   task.job = describe_job(workspace_, edge);
+  // The policy may read the response file. launch() reports any trouble in writing it.
+  static_cast<void>(make_room(workspace_.graph.edge(edge)));
   prepare(task);
   return health_;
 }

@@ -18,6 +18,10 @@ constexpr std::string_view kArchWords =
     R"(wmma|nvcuda|cooperative_groups|\bcg::|\bcuda::|__half|__nv_bfloat|__nv_fp8|)"
     R"(__CUDA_ARCH__|(?i:\bsm_?\d\d|compute capability|architecture))";
 
+constexpr std::string_view kBuiltinTypes =
+    R"(\A([ ,*]|const|volatile|(un)?signed|long|short|char|int\d?|float\d?|double\d?|bool|)"
+    R"((__)?half2?|(__)?nv_bfloat162?|u?int\d+_t)+\z)";
+
 constexpr std::string_view kProbeStart = R"(#include <cuda_fp16.h>
 #if __CUDACC_VER_MAJOR__ >= 11
 #include <cuda_bf16.h>
@@ -40,12 +44,18 @@ std::string builtin_declarations(const Toolkit& toolkit) {
   return text;
 }
 
-// A statement that fails as the error does, if the error is about a built-in function.
-std::string small_probe(const CompileError& error, const std::string& builtins) {
+// The built-in function that the error is about, or nothing.
+std::string builtin_in(const CompileError& error, const std::string& builtins) {
   const std::string name = extract(error.text, cat(kUndefined, "|", kNoOverload));
-  if (name.empty() || !matches(builtins, cat(R"(\b)", name, R"(\s*\()"))) return {};
+  return !name.empty() && matches(builtins, cat(R"(\b)", name, R"(\s*\()")) ? name : "";
+}
+
+// A statement that fails as the error does. Nothing if it would need the project's own types.
+std::string small_probe(const CompileError& error, const std::string& name) {
+  if (name.empty()) return {};
   if (matches(error.text, kUndefined)) return cat("{ using ::", name, "; }\n");
   const std::string types = extract(error.details, R"(argument types are: \((.*)\)$)");
+  if (!matches(types, kBuiltinTypes)) return {};
   std::vector<std::string> arguments;
   for (const std::string_view type : split(types, ","))
     arguments.push_back(cat("some<", type, ">()"));
@@ -64,6 +74,7 @@ bool may_depend_on_arch(const CompileError& error, const CompilerCall& call,
   const std::string line = text.substr(start, text.find('\n', start) - start);
   const std::string message = error.text.substr(error.file.size());
   if (matches(message, R"(#error|static assertion)")) return matches(message + line, kArchWords);
+  if (matches(message, R"(architecture|compute_\d|sm_\d)")) return true;
   if (matches(message, R"(expected an? |missing closing|unrecognized token)")) return false;
   if (const std::string name = extract(message, kUndefined); !name.empty()) {
     // The project may declare it above, under a guard.
@@ -71,7 +82,8 @@ bool may_depend_on_arch(const CompileError& error, const CompilerCall& call,
     return matches(above, cat(R"((?s)__CUDA_ARCH__.*\b)", name, R"(\b.*#\s*e(ndif|lse))"));
   }
   return files::is_within(path, files::real_path(toolkit.include)) ||
-         matches(message + line, R"(wmma|nvcuda|cooperative_groups|\bcg::|\bcuda::)") ||
+         matches(message + line,
+                 R"(wmma|nvcuda|cooperative_groups|\bcg::|(^|[^:\w])(::)?cuda::)") ||
          (matches(message + error.details, "__half|__nv_bfloat") &&
           (!contains(call.render(), "-D__CUDA_NO_") || contains(call.render(), "-U__CUDA_NO_")));
 }
@@ -119,13 +131,13 @@ std::optional<Floor> find_floor(const Failure& failure, const std::vector<Compil
   std::string cured;
   const std::string builtins = builtin_declarations(*toolkit);
   for (const CompileError& error : errors) {
-    const std::string statement = small_probe(error, builtins);
+    const std::string statement = small_probe(error, builtin_in(error, builtins));
     if (statements.empty() && !statement.empty()) cured = error.text;
     if (!contains(statements, statement)) statements += statement;
   }
   if (cured.empty()) {
     const auto suspect = std::ranges::find_if(errors, [&](const CompileError& error) {
-      return may_depend_on_arch(error, call, *toolkit);
+      return !builtin_in(error, builtins).empty() || may_depend_on_arch(error, call, *toolkit);
     });
     if (suspect == errors.end()) return std::nullopt;
     cured = suspect->text;

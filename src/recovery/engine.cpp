@@ -11,7 +11,6 @@
 #include "recovery/errors.h"
 #include "recovery/inspection.h"
 #include "recovery/journal.h"
-#include "toolchain/probes.h"
 #include "toolchain/temp_folder.h"
 
 namespace ukemi {
@@ -85,30 +84,29 @@ void RecoveryEngine::prepare(const Job& job, std::function<void(Attempt)> done) 
   course.plan->edited.write_helpers();
   course.unchecked.reset();
   for (const int id : course.plan->mends) {
-    const Mend& mend = *ledger_->find(id);
-    const bool lowers = mend.remedy.coverage && !mend.remedy.coverage->lowerings.empty();
-    if (lowers && mode_ != MendMode::kRisky && !has(course.cleared, id) && !interrupted_) {
-      return check_lowering(course, mend, std::move(done));
+    Hazards hazards = ledger_->hazards(*course.plan, id);
+    if (mode_ == MendMode::kRisky) hazards.shifts.clear();
+    if (!hazards.empty() && !has(course.cleared, id) && !interrupted_) {
+      return check_hazards(course, id, hazards, std::move(done));
     }
   }
   done(attempt_for(course));
 }
 
 // Every file is checked each time it is compiled: a sibling or an edit may bring a guard. A file
-// that loses code runs without the mend, fails as the first one did, and is examined for itself.
-void RecoveryEngine::check_lowering(Course& course, const Mend& mend,
-                                    std::function<void(Attempt)> done) {
+// that would be harmed runs without the mend, fails as the first one did, and is examined for
+// itself.
+void RecoveryEngine::check_hazards(Course& course, int id, const Hazards& hazards,
+                                   std::function<void(Attempt)> done) {
   in_background(
       offload_,
-      [this, call = course.plan->edited.call, lowerings = mend.remedy.coverage->lowerings] {
-        return code_lost_by(host_, call, lowerings);
-      },
-      [this, &course, id = mend.id, done = std::move(done)](const auto& loss) {
-        if (!loss) {
+      [this, call = course.plan->edited.call, hazards] { return find_harm(host_, call, hazards); },
+      [this, &course, id, done = std::move(done)](const auto& harm) {
+        if (!harm) {
           course.unchecked = id;
           return done(attempt_for(course));
         }
-        (*loss ? course.excluded : course.cleared).push_back(id);
+        (*harm ? course.excluded : course.cleared).push_back(id);
         prepare(course.job, done);
       });
 }
@@ -192,10 +190,7 @@ void RecoveryEngine::examine_next() {
     examine_next();
   };
   const bool may_retry = course.fingerprints.size() < kMostAttempts && !interrupted_;
-  if (course.call && may_retry &&
-      !has(course.fingerprints, plan_for(course).edited.fingerprint())) {
-    return answer(retry());
-  }
+  if (may_retry && siblings_mend_may_cure(course)) return answer(retry());
   // Of the failures of other programs in other builds, we know only a full disk.
   if (!course.call && !watches(course.job.command) &&
       !contains(course.last_failure.output, "No space left on device")) {
@@ -220,6 +215,19 @@ void RecoveryEngine::examine_next() {
       result.explanation.refusals.push_back(cat("stopped after ", kMostAttempts, " attempts"));
     }
     answer(give_up(course, result.explanation));
+  });
+}
+
+// Whether a mend that was found while this job ran is worth trying before its failure is examined.
+bool RecoveryEngine::siblings_mend_may_cure(const Course& course) const {
+  if (!course.call) return false;
+  const Plan plan = plan_for(course);
+  if (has(course.fingerprints, plan.edited.fingerprint())) return false;
+  const std::string output = clean_output(course.last_failure.output);
+  return std::ranges::any_of(plan.mends, [&](int id) {
+    const Mend& mend = *ledger_->find(id);
+    return !has(course.plan->mends, id) &&
+           (mend.remedy.reach == Reach::kBuild || rule_matches(mend.rule, output));
   });
 }
 
@@ -301,7 +309,7 @@ Verdict RecoveryEngine::give_up(Course& course, const Explanation& explanation) 
   const std::string last = clean_output(course.last_failure.output);
   if (first_error(last) != first_error(clean_output(outcome.output))) {
     if (!outcome.output.empty() && !outcome.output.ends_with('\n')) outcome.output += '\n';
-    outcome.output += own_line("once that was mended, the command failed again:");
+    outcome.output += own_line("that error was mended, and then the command failed again:");
     outcome.output += course.last_failure.output;
   }
   narrator_.note_failure(describe_failure(course.job.outputs.front(), last, outcome.exit_code,

@@ -54,7 +54,7 @@ class RecoveryEngine : public JobPolicy {
     bool running = false;
     std::vector<std::string> fingerprints;  // Of the attempts that failed.
     std::vector<Step> steps;
-    std::vector<int> cleared;   // Lowering mends found harmless for this file,
+    std::vector<int> cleared;   // Architecture mends found harmless for this file,
     std::vector<int> excluded;  // and those found harmful.
     std::optional<int> unchecked;
     std::function<void(Verdict)> done;
@@ -62,11 +62,13 @@ class RecoveryEngine : public JobPolicy {
 
   Course& course_of(const Job& job);
   Plan plan_for(const Course& course) const;
-  void check_lowering(Course& course, const Mend& mend, std::function<void(Attempt)> done);
+  void check_hazards(Course& course, int id, const Hazards& hazards,
+                     std::function<void(Attempt)> done);
   Attempt attempt_for(const Course& course);
   void inspect_beside(const Course& course);
   Verdict succeed(Course& course, Outcome outcome);
   void examine_next();
+  bool siblings_mend_may_cure(const Course& course) const;
   Site site_of(const Course& course);
   Verdict adopt(Course& course, Mend mend);
   Verdict give_up(Course& course, const Explanation& explanation);

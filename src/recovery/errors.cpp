@@ -177,7 +177,9 @@ std::string first_error(std::string_view output) {
   if (const std::vector<CompileError> errors = errors_in(output); !errors.empty()) {
     return errors.front().text;
   }
-  const std::vector<std::string_view> lines = split(trim(output), "\n");
+  std::vector<std::string_view> lines = split(trim(output), "\n");
+  std::erase_if(lines,
+                [](std::string_view line) { return matches(line, R"(\A(exit code:)?[\s\d]*\z)"); });
   return lines.empty() ? "the command printed nothing" : std::string(trim(lines.back()));
 }
 

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "recovery/premises.h"
 #include "toolchain/pattern.h"
-#include "toolchain/probes.h"
 
 namespace ukemi {
 namespace {
@@ -40,17 +39,23 @@ Result<> check_driver(Host& host, const CompilerCall& failed, const CompilerCall
   return {};
 }
 
-Result<> check_guards(Host& host, const CompilerCall& call, const Coverage& coverage) {
+// Under UKEMI_MEND=risky a guard is no obstacle, and the remedy then says what it costs.
+Result<> check_code(Host& host, const CompilerCall& call, MendMode mode, Remedy& remedy) {
   // A file that cannot be preprocessed has another fault. It is checked once that is mended.
-  const auto lost = code_lost_by(host, call, coverage.lowerings).value_or(std::nullopt);
-  if (!lost) return {};
-  return Error{cat("compute_", lost->lowering.to.name(), " in place of compute_",
-                   lost->lowering.from.name(),
-                   " switches off the code guarded by __CUDA_ARCH__ at ", lost->place,
-                   ", so a kernel would run and do nothing")};
+  const auto harm = find_harm(host, call, remedy.coverage->hazards).value_or(std::nullopt);
+  if (!harm) return {};
+  if (!harm->shift) return Error{};  // The next remedy adds machine code.
+  const std::string cost =
+      cat("compute_", harm->shift->to.name(), " in place of compute_", harm->shift->from.name(),
+          " switches off the code guarded by __CUDA_ARCH__ at ", harm->place,
+          ", so a kernel would run and do nothing");
+  if (mode < MendMode::kRisky) return Error{cost + " (UKEMI_MEND=risky allows it)"};
+  remedy.mend_class = MendClass::kUnsupported;
+  remedy.change += ", although " + cost;
+  return {};
 }
 
-// An error with no message where the remedy has been tried already.
+// An error with no message where there is nothing to tell the user.
 Result<> vet(const Rule& rule, Remedy& remedy, const Failure& failure, const Constraints& limits) {
   const Site& site = *failure.site;
   const bool resources = remedy.mend_class == MendClass::kResources;
@@ -71,15 +76,7 @@ Result<> vet(const Rule& rule, Remedy& remedy, const Failure& failure, const Con
   if (resources) return {};
   UKEMI_TRY(check_cuda_major(site, edited.call));
   UKEMI_TRY(check_driver(*site.host, *failure.call, edited.call));
-  if (!remedy.coverage) return {};
-  const Result<> guards = check_guards(*site.host, edited.call, *remedy.coverage);
-  if (guards) return {};
-  if (limits.mode < MendMode::kRisky) {
-    return Error{guards.error().message + " (UKEMI_MEND=risky allows it)"};
-  }
-  remedy.mend_class = MendClass::kUnsupported;
-  remedy.change += cat(", although ", guards.error().message);
-  return {};
+  return remedy.coverage ? check_code(*site.host, edited.call, limits.mode, remedy) : Result<>();
 }
 
 std::optional<Finding> ask(const Rule& rule, const Failure& failure) {
@@ -116,6 +113,12 @@ std::optional<Mend> choose(const Rule& rule, Finding& finding, const Failure& fa
 }
 
 }  // namespace
+
+bool rule_matches(std::string_view name, std::string_view output) {
+  return std::ranges::any_of(all_rules(), [&](const Rule* rule) {
+    return rule->name == name && matches(output, rule->pattern);
+  });
+}
 
 Examination examine(const Failure& failure, const Constraints& constraints) {
   std::optional<Explanation> first;

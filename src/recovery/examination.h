@@ -30,6 +30,9 @@ struct Constraints {
   std::vector<std::string> rules_used;    // For this edge.
 };
 
+// Whether the rule of this name would be asked about the output.
+bool rule_matches(std::string_view name, std::string_view output);
+
 Examination examine(const Failure& failure, const Constraints& constraints = {});
 
 }  // namespace ukemi

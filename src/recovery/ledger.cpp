@@ -85,6 +85,21 @@ Plan Ledger::plan(const Job& job, const CompilerCall& call,
   return plan;
 }
 
+Hazards Ledger::hazards(const Plan& plan, int id) const {
+  if (!find(id)->remedy.coverage) return {};
+  Targets built;
+  for (const int other : plan.mends) {
+    if (const std::optional<Coverage>& later = find(other)->remedy.coverage) built = later->built;
+  }
+  const auto is_gone = [&](Arch arch) {
+    return std::ranges::find(built, arch, &Target::source) == built.end();
+  };
+  Hazards hazards = find(id)->remedy.coverage->hazards;
+  std::erase_if(hazards.shifts, [&](const Shift& shift) { return is_gone(shift.to); });
+  std::erase_if(hazards.unassembled, is_gone);
+  return hazards;
+}
+
 bool Ledger::lacks_binding_mend(const Plan& plan, const std::vector<int>& had) const {
   return std::ranges::any_of(
       plan.mends, [&](int id) { return find(id)->remedy.reach == Reach::kBuild && !has(had, id); });
@@ -104,7 +119,8 @@ std::vector<std::string> Ledger::stale_outputs() const {
     const auto is_in_force = [&](int id) { return in_force_.contains(id); };
     if (std::ranges::all_of(built.mends, is_in_force)) continue;
     const std::optional<Job> job = catalog_.producer(output);
-    if (job && !record_of(*job).mends.empty()) stale.push_back(output);
+    // Whatever its time says: tar and container layers round it.
+    if (job && job->command_hash == built.command_hash) stale.push_back(output);
   }
   if (std::ranges::none_of(in_force_,
                            [&](int id) { return find(id)->remedy.reach == Reach::kBuild; })) {

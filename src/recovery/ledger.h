@@ -33,6 +33,8 @@ class Ledger {
   const std::vector<Gpu>& earlier_gpus() const { return memory_.gpus; }
 
   Plan plan(const Job& job, const CompilerCall& call, const std::vector<int>& excluded = {}) const;
+  // Those of one of the plan's mends, without any that a later mend has done away with.
+  Hazards hazards(const Plan& plan, int id) const;
   // Whether the plan has a mend for the whole build that is not among `had`.
   bool lacks_binding_mend(const Plan& plan, const std::vector<int>& had) const;
   std::vector<std::string> stale_outputs() const;

@@ -15,8 +15,9 @@ constexpr int kFormat = 1;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arch, number, suffix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, kind, source, code)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Version, major, minor)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lowering, from, to)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Coverage, requested, built, toolkit, lowerings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shift, from, to)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hazards, shifts, unassembled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Coverage, requested, built, toolkit, hazards)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UseToolkit, from, from_nvcc, nvcc, include, library,
                                    keep_old_folders)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SetTargets, request, targets)

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "recovery/edit.h"
-#include "toolchain/target_plan.h"
+#include "toolchain/harm.h"
 
 namespace ukemi {
 
@@ -33,7 +33,7 @@ struct Coverage {
   Targets requested;
   Targets built;
   Version toolkit;
-  std::vector<Lowering> lowerings;  // Each file is checked for code that these would switch off.
+  Hazards hazards;  // Each file is checked for these whenever it is compiled.
 };
 
 // What a rule proposes.

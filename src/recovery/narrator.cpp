@@ -30,7 +30,8 @@ std::string utc_now() {
 
 MendReport describe(const Mend& mend, std::vector<std::string> outputs) {
   // The edge that failed is the one to name.
-  std::ranges::stable_partition(outputs, [&](const auto& output) { return output == mend.output; });
+  const auto origin = std::ranges::find(outputs, mend.output);
+  if (origin != outputs.end()) std::iter_swap(outputs.begin(), origin);
   return {mend.rule,          std::string(class_name(mend.remedy.mend_class)),
           std::move(outputs), mend.problem,
           mend.remedy.change, mend.fix};
@@ -57,7 +58,8 @@ FailureReport describe_failure(const std::string& output, std::string_view text,
     if (!errors[next].file.empty()) failure.further_errors.push_back(errors[next].text);
   }
   if (failure.cause.empty()) {
-    const bool located = !errors.empty() && !errors.front().file.empty();
+    const bool located =
+        !errors.empty() && !errors.front().file.empty() && !errors.front().is_in_library_header();
     failure.cause = "unknown: no rule explains this error";
     failure.fix = located ? cat("correct ", errors.front().place(),
                                 ", or look for a release of the project made for this toolchain")

@@ -48,8 +48,8 @@ void add_keys(const Edit& edit, std::vector<std::string>& keys) {
 bool covers(const Coverage& coverage, Gpu gpu, Host& host) {
   if (!target_for(gpu, coverage.built, host.ptx_runs(coverage.toolkit))) return false;
   if (!target_for(gpu, coverage.requested, true)) return true;
-  const std::optional<Lowering> lowering = lowering_for(gpu, coverage.requested, coverage.built);
-  return !lowering || has(coverage.lowerings, *lowering);
+  const std::optional<Shift> shift = shift_for(gpu, coverage.requested, coverage.built);
+  return !shift || !shift->is_downward() || has(coverage.hazards.shifts, *shift);
 }
 
 }  // namespace

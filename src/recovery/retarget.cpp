@@ -14,7 +14,18 @@ std::vector<Gpu> without_code(std::vector<Gpu> gpus, const Targets& targets, boo
   return gpus;
 }
 
-std::string lasting_fix(const Failure& failure, const Targets& built) {
+// Beside the cards that were named, those that the same code would have served: sm_70 runs on 7.5.
+std::string loss(std::vector<Gpu> cards, const Targets& asked, const Targets& built,
+                 bool ptx_runs) {
+  for (const Gpu card : all_cards()) {
+    if (target_for(card, asked, ptx_runs)) add_once(cards, card);
+  }
+  std::ranges::sort(cards);
+  cards = without_code(cards, built, ptx_runs);
+  return cards.empty() ? "" : ", which will not run on GPU " + gpu_names(cards);
+}
+
+std::string lasting_fix(const Failure& failure, const Targets& asked, const Targets& built) {
   std::vector<std::string> flags;
   for (const Target& target : built) flags.push_back(gencode_flag(target));
   bool spelt_by_torch = failure.site->extension && !architecture_request(*failure.call).empty();
@@ -27,17 +38,27 @@ std::string lasting_fix(const Failure& failure, const Targets& built) {
         spelt_by_torch &&
         matches(option.words[0], R"(\A-gencode=arch=compute_\w+,code=(sm|compute)_\w+\z)");
   }
-  if (spelt_by_torch) return cat("export TORCH_CUDA_ARCH_LIST=\"", torch_arch_list(built), "\"");
-  return cat("have the project's build script give nvcc ", join(flags, " "));
+  // torch ignores its list where the project gives architectures of its own.
+  const std::string list = failure.call->variable("TORCH_CUDA_ARCH_LIST");
+  const Targets listed = parse_torch_arch_list(list);
+  if (!spelt_by_torch || (!listed.empty() && cards_of(listed) != cards_of(asked))) {
+    return cat("have the project's build script give nvcc ", join(flags, " "));
+  }
+  return cat("export TORCH_CUDA_ARCH_LIST=\"", torch_arch_list(built), "\"",
+             list.empty() ? ", or correct the project's own -gencode flags if it has any" : "");
 }
 
-std::vector<Lowering> lowerings_for(const std::vector<Gpu>& cards, const Targets& requested,
-                                    const Targets& built) {
-  std::vector<Lowering> lowerings;
+Hazards hazards_of(const std::vector<Gpu>& cards, const Targets& requested, const Targets& built) {
+  Hazards hazards;
   for (const Gpu card : cards) {
-    if (const auto lowering = lowering_for(card, requested, built)) add_once(lowerings, *lowering);
+    if (const auto shift = shift_for(card, requested, built)) add_once(hazards.shifts, *shift);
   }
-  return lowerings;
+  for (const Target& target : built) {
+    if (target.is_ptx() && !has(requested, target) && !has(built, Target::sass(target.code))) {
+      hazards.unassembled.push_back(target.code);
+    }
+  }
+  return hazards;
 }
 
 Reach reach_of(const Failure& failure, const Targets& requested, const Targets& built) {
@@ -79,6 +100,8 @@ std::vector<Gpu> offer_targets(const Failure& failure, const Nvcc& nvcc, const T
   std::vector<Gpu> cards = cards_of(asked);
   for (const Gpu gpu : request.gpus) add_once(cards, gpu);
 
+  // The second plan gives up cards that are not here rather than lower their code.
+  std::vector<Targets> offered;
   for (const bool may_lower : {true, false}) {
     request.may_lower = may_lower;
     const Targets built = plan_targets(request);
@@ -95,21 +118,22 @@ std::vector<Gpu> offer_targets(const Failure& failure, const Nvcc& nvcc, const T
       }
       return bare;
     }
-    // The second plan gives up cards that are not here rather than lower their code.
-    const std::vector<Lowering> lowerings =
-        lowerings_for(may_lower || request.gpus.empty() ? cards : request.gpus, requested, built);
-    if (may_lower) {
-      finding.fix = lasting_fix(failure, built);
-    } else if (lowerings == finding.remedies.back().coverage->lowerings) {
-      break;
+    if (may_lower) finding.fix = lasting_fix(failure, asked, built);
+    // Where the code has inline assembly, machine code beside the PTX makes ptxas check it.
+    Targets assembled = built;
+    const Hazards hazards = hazards_of(cards, requested, built);
+    for (const Arch& arch : hazards.unassembled) assembled.push_back(Target::sass(arch));
+    std::ranges::sort(assembled);
+    for (const Targets& targets : {built, assembled}) {
+      if (has(offered, targets)) continue;
+      offered.push_back(targets);
+      finding.remedies.push_back(
+          {MendClass::kArchitectures,
+           reach_of(failure, requested, targets),
+           {SetTargets{architecture_request(*failure.call), targets}},
+           cat("built for ", target_names(targets), loss(cards, asked, targets, request.ptx_runs)),
+           Coverage{requested, targets, nvcc.version, hazards_of(cards, requested, targets)}});
     }
-    finding.remedies.push_back(
-        {MendClass::kArchitectures,
-         reach_of(failure, requested, built),
-         {SetTargets{architecture_request(*failure.call), built}},
-         cat("built for ", target_names(built),
-             lost.empty() ? "" : cat(", which will not run on GPU ", gpu_names(lost))),
-         Coverage{requested, built, nvcc.version, lowerings}});
   }
   return {};
 }

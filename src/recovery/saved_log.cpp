@@ -17,11 +17,19 @@ constexpr size_t kLongestLine = 256 << 10;
 constexpr size_t kLargestExcerpt = 1 << 20;
 constexpr size_t kMostFailures = 20;
 
+constexpr std::string_view kCompilerCall =
+    R"(\A(\S+ ){0,3}?\S*(nvcc|\+\+|cc|clang)[\d.-]* +(\S+ +)*?-(c|o|shared)\b)";
+// What Docker and CI systems put before each line.
+constexpr std::string_view kTimeStamp = R"(\A(\d{4}-\S+Z|#\d+ \d+\.\d+) )";
+
 // Lines of a log. When it is full, those that may be errors push out the others.
 class Excerpt {
  public:
   void add(std::string_view line) {
-    const bool telling = matches(line, "(?i)error|fatal|killed|not found|no such|undefined|fehler");
+    const bool telling =
+        matches(line,
+                R"((?i:\b(error|fatal|killed|not found|no such|undefined|fehler))|\wError)") &&
+        !matches(line, R"(: (warning|note|remark)\b)");
     after_error_ = telling ? 0 : after_error_ + 1;
     if (after_error_ <= 3 && errors_.size() < kLargestExcerpt) errors_ += cat(line, "\n");
     if (whole_.size() <= kLargestExcerpt) whole_ += cat(line, "\n");
@@ -46,10 +54,8 @@ struct Section {
 class Splitter {
  public:
   void add(std::string_view line) {
-    // pip indents all that a build prints; CI systems put the time before it.
-    if (matches(line, R"(\A(\d{4}-\S+Z|#\d+ \d+\.\d+) )")) {
-      line.remove_prefix(search(line, R"(\A(\d{4}-\S+Z|#\d+ \d+\.\d+) )")->text.size());
-    }
+    if (matches(line, kTimeStamp)) line.remove_prefix(search(line, kTimeStamp)->text.size());
+    // pip indents all that a build prints.
     const size_t indent = std::min(line.find_first_not_of(' '), line.size());
     const std::string_view bare = line.substr(indent);
     if (bare.starts_with("FAILED: ")) return open(bare, indent);
@@ -79,21 +85,17 @@ class Splitter {
   }
 
   void add_outside(std::string_view line, size_t indent) {
-    if (line.substr(indent).starts_with("ukemi: ")) return;
+    const std::string_view bare = line.substr(indent);
+    if (bare.starts_with("ukemi: ")) return;
     // With no FAILED line to give pip's indentation, a line that starts a message does.
-    if (matches(line.substr(indent),
-                R"(\A(\S+(\(\d+\)|:\d+): |\w*[Ee]rror: |\S+ +fatal +:|ninja: ))")) {
+    if (matches(bare, R"(\A(\S+:( |\z)|\S+ +fatal +:|ptxas ))")) {
       indent_ = indent;
-    }
-    line.remove_prefix(std::min(indent, indent_));
-    // The last line before any error that looks like a compiler call is taken for the command.
-    if (matches(line,
-                R"(\A(\S+ ){0,3}?\S*(nvcc|\+\+|cc|clang)[\d.-]* +(\S+ +)*?-(c|o|shared)\b)") &&
-        !matches(line, R"(\A\S+: )")) {
-      if (!outside_.excerpt.has_error()) outside_.command = without_status(line);
+    } else if (matches(bare, kCompilerCall)) {
+      // The last one before any error is taken for the command that failed.
+      if (!outside_.excerpt.has_error()) outside_.command = without_status(bare);
       return;
     }
-    outside_.excerpt.add(line);
+    outside_.excerpt.add(line.substr(std::min(indent, indent_)));
   }
 
   static std::string_view without_status(std::string_view line) {

@@ -178,7 +178,18 @@ std::string architecture_request(const CompilerCall& call) {
 
 void set_targets(CompilerCall& call, const Targets& targets) {
   for (const Opt kind : {Opt::kArch, Opt::kCode, Opt::kGencode}) call.remove(kind);
-  for (const Target& target : targets) call.append({gencode_flag(target)});
+  // A compile refuses -dlto beside -gencode, where the same is spelt code=lto_N.
+  const auto flag = std::ranges::find_if(call.options(), [](const Option& option) {
+    return option.spelling == "-dlto" || option.spelling == "--dlink-time-opt";
+  });
+  const bool lto = flag != call.options().end() && !call.links() && !call.has(Opt::kDeviceLink);
+  if (lto) call.splice(static_cast<size_t>(flag - call.options().begin()), 1, {});
+  std::vector<std::string> flags;
+  for (const Target& target : targets) {
+    if (lto) add_once(flags, gencode_flag({Target::Kind::kLto, target.source, target.code}));
+    if (!lto || target.is_ptx()) flags.push_back(gencode_flag(target));
+  }
+  call.append(flags);
 }
 
 }  // namespace ukemi

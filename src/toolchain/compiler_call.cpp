@@ -1,6 +1,7 @@
 #include "toolchain/compiler_call.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/environment.h"
 #include "base/files.h"
@@ -119,14 +120,25 @@ void CompilerCall::read_hidden_options() {
 std::vector<Option> CompilerCall::read_group(std::string_view text, const std::string& variable,
                                              int depth) {
   // Only white space, quotes and backslashes mean anything here, so no shell parser will do.
+  std::vector<std::string> raw;
   std::vector<std::string> words;
   for (const Match& word : search_all(text, R"((?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s"'\\])+)")) {
-    words.push_back(substitute(std::string(word.text), R"(\\(.)|'([^']*)'|")", R"(\1\2)"));
+    raw.emplace_back(word.text);
+    words.push_back(substitute(raw.back(), R"(\\(.)|'([^']*)'|")", R"(\1\2)"));
   }
   if (words.empty()) return {};
   if (depth <= 1) groups_.push_back({.variable = variable});
   std::vector<Option> options = make_options(tool_, words);
-  for (Option& option : options) option.group = static_cast<int>(groups_.size());
+  auto next = raw.begin();
+  for (Option& option : options) {
+    option.group = static_cast<int>(groups_.size());
+    const auto first = std::exchange(next, next + static_cast<std::ptrdiff_t>(option.words.size()));
+    const std::string spelt = join({first, next}, " ");
+    if (!variable.empty()) option.spelling = spelt;
+    // nvcc reads a file's backslashes by rules of its own, which a command line cannot repeat.
+    partly_hidden_ |= tool_ == Tool::kNvcc && variable.empty() && option.kind != Opt::kGencode &&
+                      contains(spelt, "\\");
+  }
   return with_files_read(options, depth + 1);
 }
 
@@ -155,14 +167,23 @@ std::vector<Option> CompilerCall::with_files_read(const std::vector<Option>& opt
 
 std::string CompilerCall::render() const {
   std::string line = before_;
-  for (const Group& group : groups_) {
-    if (group.inlined && !group.variable.empty()) line += cat(group.variable, "= ");
+  for (int group = 1; const Group& source : groups_) {
+    if (source.edited && !source.variable.empty()) {
+      line += cat(source.variable, "=", quote_word(text_of(group)), " ");
+    }
+    ++group;
   }
   line += cat(launchers_, compiler_spelling_);
+  const std::string options = text_of(0);
+  return cat(line, options.empty() ? "" : " ", options, after_);
+}
+
+std::string CompilerCall::text_of(int group) const {
+  std::vector<std::string> spellings;
   for (const Option& option : options_) {
-    if (option.group == 0) line += cat(" ", option.spelling);
+    if (option.group == group) spellings.push_back(option.spelling);
   }
-  return line + after_;
+  return join(spellings, " ");
 }
 
 std::string CompilerCall::program() const {
@@ -238,22 +259,20 @@ void CompilerCall::set_compiler(const std::string& path) {
   compiler_is_split_ = false;
 }
 
-void CompilerCall::move_to_command_line(int group) {
-  if (group == 0) return;
+void CompilerCall::note_edited(int group) {
+  if (group <= 0) return;
   Group& source = groups_[static_cast<size_t>(group) - 1];
-  source.inlined = true;
-  const auto first = std::ranges::find(options_, group, &Option::group);
+  source.edited = true;
+  if (!source.variable.empty()) return;
   // The option that named the file keeps its place in the list, so that indices hold.
-  if (source.variable.empty()) *std::prev(first) = Option{.group = -1};
+  *std::prev(std::ranges::find(options_, group, &Option::group)) = Option{.group = -1};
   for (Option& option : options_) {
     if (option.group == group) option.group = 0;
   }
 }
 
 void CompilerCall::splice(size_t index, size_t count, const std::vector<std::string>& words) {
-  for (size_t i = index; i < std::min(index + std::max<size_t>(count, 1), options_.size()); ++i) {
-    move_to_command_line(std::max(options_[i].group, 0));
-  }
+  for (size_t i = index; i < index + count; ++i) note_edited(options_[i].group);
   const auto first = options_.begin() + static_cast<std::ptrdiff_t>(index);
   const auto gap = options_.erase(first, first + static_cast<std::ptrdiff_t>(count));
   const std::vector<Option> added = make_options(tool_, words);
@@ -261,12 +280,6 @@ void CompilerCall::splice(size_t index, size_t count, const std::vector<std::str
 }
 
 void CompilerCall::append(const std::vector<std::string>& words) {
-  if (!options_.empty()) {
-    const int last = options_.back().group;
-    if (last > 0 && !groups_[static_cast<size_t>(last) - 1].variable.empty()) {
-      move_to_command_line(last);
-    }
-  }
   splice(options_.size(), 0, words);
 }
 

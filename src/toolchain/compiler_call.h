@@ -2,8 +2,8 @@
 //
 // What is not edited keeps its original bytes. Options that the compiler would read from an options
 // file or from NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS stand among the others, in their order of
-// effect; once one of them is edited, its whole file or variable moves onto the command line, so
-// that the user's own stays as it is.
+// effect; once one of them is edited, its file's content moves onto the command line, or its
+// variable is set anew for this call, so that the user's own stays as it is.
 #pragma once
 
 #include <functional>
@@ -64,7 +64,7 @@ class CompilerCall {
   void set_variable(const char* name, const std::string& value);
   void set_compiler(const std::string& path);
   void drop_launchers() { launchers_.clear(); }
-  // At the end, where it beats every earlier option.
+  // At the end of the command line.
   void append(const std::vector<std::string>& words);
   // Puts `words` in the place of `count` options. The index is into options().
   void splice(size_t index, size_t count, const std::vector<std::string>& words);
@@ -76,14 +76,15 @@ class CompilerCall {
  private:
   struct Group {
     std::string variable;  // Its name, or empty for an options file.
-    bool inlined = false;
+    bool edited = false;
   };
 
   Result<> read_call(std::string_view line, const ShellCommand& words);
   void read_hidden_options();
   std::vector<Option> read_group(std::string_view text, const std::string& variable, int depth);
   std::vector<Option> with_files_read(const std::vector<Option>& options, int depth);
-  void move_to_command_line(int group);
+  void note_edited(int group);
+  std::string text_of(int group) const;
 
   std::string before_;  // Up to the first launcher, assignments included.
   std::string launchers_;

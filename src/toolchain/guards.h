@@ -1,4 +1,4 @@
-// Finds code that a lower architecture switches off, by comparing two runs of the preprocessor.
+// Finds code that another architecture switches off, by comparing two runs of the preprocessor.
 #pragma once
 
 #include <functional>
@@ -24,7 +24,6 @@ std::vector<SourceLine> source_lines(std::string_view preprocessed,
 // The first place ("file:line") where the lowered build lacks code and has nothing that works in
 // its place. A fallback that only returns, traps or prints is no alternative.
 std::optional<std::string> first_lost_code(const std::vector<SourceLine>& asked,
-                                           const std::vector<SourceLine>& lowered,
-                                           Lowering lowering);
+                                           const std::vector<SourceLine>& lowered, Shift shift);
 
 }  // namespace ukemi

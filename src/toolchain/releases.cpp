@@ -30,12 +30,6 @@ constexpr CudaRelease kReleases[] = {
     {{13, 0}, 15, 20, 20, 75, "88 110 110a 110f", "50 52 53 60 61 62 70 72 101 101a 101f"},
 };
 
-template <typename Predicate>
-std::optional<Version> first_release(Predicate predicate) {
-  const auto* const found = std::ranges::find_if(kReleases, predicate);
-  return found == std::end(kReleases) ? std::nullopt : std::optional(found->version);
-}
-
 }  // namespace
 
 std::optional<Version> Version::parse(std::string_view text) {
@@ -63,12 +57,22 @@ std::string releases_with(Arch arch) {
   return text.empty() ? text : text + " or newer";
 }
 
-std::optional<Version> first_release_for_gcc(int major) {
-  return first_release([&](const CudaRelease& row) { return row.newest_gcc >= major; });
+std::vector<Gpu> all_cards() {
+  std::vector<Gpu> cards;
+  for (const CudaRelease& row : kReleases) {
+    for (const std::string_view name : split(row.added, " ")) {
+      if (const std::optional<Gpu> card = parse_integer<Gpu>(name)) cards.push_back(*card);
+    }
+  }
+  std::ranges::sort(cards);
+  return cards;
 }
 
 std::optional<Version> first_release_for_standard(int standard) {
-  return first_release([&](const CudaRelease& row) { return row.newest_standard >= standard; });
+  for (const CudaRelease& row : kReleases) {
+    if (row.newest_standard >= standard) return row.version;
+  }
+  return std::nullopt;
 }
 
 }  // namespace ukemi

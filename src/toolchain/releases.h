@@ -39,8 +39,9 @@ const CudaRelease& release_of(Version version);
 // As "CUDA 12.8 or newer" or "CUDA 11.0 to 12.9". Empty if no release in the table has it.
 std::string releases_with(Arch arch);
 
-// The first release that accepts this gcc, or this C++ standard.
-std::optional<Version> first_release_for_gcc(int major);
+// Every card that some release knows, ascending.
+std::vector<Gpu> all_cards();
+
 std::optional<Version> first_release_for_standard(int standard);
 
 }  // namespace ukemi

@@ -1,7 +1,6 @@
 #include "toolchain/target_plan.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "base/lists.h"
 
@@ -14,6 +13,8 @@ class Planner {
 
   Targets plan() {
     for (const Target& target : request_.requested) keep(target);
+    if (!request_.may_lower)
+      std::erase_if(planned_, [&](const Target& t) { return would_lower(t); });
     for (const Gpu gpu : request_.gpus) {
       if (!target_for(gpu, planned_, request_.ptx_runs)) cover(gpu);
     }
@@ -43,6 +44,13 @@ class Planner {
     if (target.is_ptx()) add_lowest_ptx_above(target.code.number);
   }
 
+  // Whether this PTX would serve a requested card that nvcc cannot build for.
+  bool would_lower(const Target& ptx) const {
+    return ptx.is_ptx() && std::ranges::any_of(request_.requested, [&](const Target& target) {
+             return !buildable(target.code) && target_for(target.code.number, {ptx}, true);
+           });
+  }
+
   void cover(Gpu gpu) {
     if (const std::optional<Arch> own = buildable({gpu})) return add(Target::sass(*own));
     if (!has(request_.known, Arch{gpu})) add_older(gpu, Target::sass({gpu}));
@@ -50,7 +58,8 @@ class Planner {
 
   // Serves a card that nvcc does not know with the newest older code that runs on it.
   bool add_older(Gpu gpu, const Target& wanted) {
-    for (const Arch& arch : request_.known | std::views::reverse) {
+    for (auto it = request_.known.rbegin(); it != request_.known.rend(); ++it) {
+      const Arch arch = *it;
       if (arch.number > gpu || arch.suffix != '\0' || request_.usable(arch) != arch) continue;
       const bool sass_runs = target_for(gpu, {Target::sass(arch)}, false).has_value();
       add(sass_runs && !wanted.is_ptx() ? Target{wanted.kind, arch, arch} : Target::ptx(arch));
@@ -85,16 +94,17 @@ class Planner {
 
 Targets plan_targets(const PlanRequest& request) { return Planner(request).plan(); }
 
-std::optional<Lowering> lowering_for(Gpu gpu, const Targets& requested, const Targets& built) {
+std::optional<Shift> shift_for(Gpu gpu, const Targets& requested, const Targets& built) {
   const std::optional<Target> now = target_for(gpu, built, true);
   if (!now) return std::nullopt;
   const std::optional<Target> before = target_for(gpu, requested, true);
-  const Arch from = before ? before->source : Arch{gpu};
   const Arch to = now->source;
+  // A card that the request left out stands in for the newest that it named, or for itself.
+  const Arch newest = std::ranges::max(requested, {}, &Target::source).source.plain();
+  const Arch from = before ? before->source : (to.number < gpu ? Arch{gpu} : std::min(newest, to));
   const bool same_chip = to.number == from.number || to.number == other_number(from.number);
-  const bool lower = same_chip ? from.suffix != '\0' && to.suffix != from.suffix && to.suffix != 'a'
-                               : to.number < from.number;
-  return lower ? std::optional(Lowering{from, to}) : std::nullopt;
+  const bool loses_suffix = from.suffix != '\0' && to.suffix != from.suffix && to.suffix != 'a';
+  return !same_chip || loses_suffix ? std::optional(Shift{from, to}) : std::nullopt;
 }
 
 std::vector<Gpu> cards_of(const Targets& targets) {

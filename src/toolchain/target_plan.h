@@ -22,14 +22,16 @@ struct PlanRequest {
 // Keeps every requested card and every one of `gpus` that can be kept. Sorted; may be empty.
 Targets plan_targets(const PlanRequest& request);
 
-// A card that gets code compiled with an older __CUDA_ARCH__, or fewer features, than was asked.
-struct Lowering {
+// A card gets code compiled with another __CUDA_ARCH__, or fewer features, than was asked for.
+struct Shift {
   Arch from;
   Arch to;
-  friend bool operator==(const Lowering&, const Lowering&) = default;
+
+  bool is_downward() const { return to.number <= from.number; }
+  friend bool operator==(const Shift&, const Shift&) = default;
 };
 
-std::optional<Lowering> lowering_for(Gpu gpu, const Targets& requested, const Targets& built);
+std::optional<Shift> shift_for(Gpu gpu, const Targets& requested, const Targets& built);
 
 // The cards that the targets name.
 std::vector<Gpu> cards_of(const Targets& targets);

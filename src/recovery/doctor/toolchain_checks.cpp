@@ -38,8 +38,12 @@ Check check_nvcc(const Site& site) {
     return Check::problem("toolkit", site.nvcc + " is no nvcc",
                           "export CUDA_HOME=a toolkit's folder");
   const std::string detail = cat(site.nvcc, " is CUDA ", nvcc->version.name());
-  if (cuda_major(site) == nvcc->version.major)
-    return Check::ok("toolkit", detail + ", and accepts its host compiler");
+  if (cuda_major(site) == nvcc->version.major) {
+    const CudaRelease& release = release_of(nvcc->version);
+    return Check::ok("toolkit",
+                     cat(detail, ", and accepts its host compiler (gcc up to ", release.newest_gcc,
+                         ", clang up to ", release.newest_clang, ")"));
+  }
   std::vector<Toolkit> others = suitable_toolkits(site);
   std::erase_if(others, [](const Toolkit& toolkit) { return toolkit.nvcc.empty(); });
   const std::string major = cat(cuda_major(site).value_or(0));

@@ -37,7 +37,8 @@ bool is_to_blame(const Failure& failure, const Folder& folder) {
     return true;
   }
   if (has_source_error(failure.output) ||
-      matches(failure.output, R"(^ptxas .*, line \d+; error)")) {
+      matches(failure.output,
+              R"(^ptxas .*, line \d+; error|^nvlink error|:\(\.\w+|multiple definition)")) {
     return false;
   }
   return folder.is_unusable() || !matches(failure.output, "No such file|undefined reference");

@@ -1,0 +1,68 @@
+// The parts of recovery that need no compiler: what is stored, and what is said.
+#include <catch2/catch.hpp>
+
+#include "process/memory.h"
+#include "recovery/errors.h"
+#include "recovery/memory.h"
+#include "recovery/report.h"
+#include "support/scratch_folder.h"
+
+namespace ukemi {
+namespace {
+
+TEST_CASE("a stored mend keeps every byte of its paths") {
+  const ScratchFolder folder;
+  Memory memory{.last_id = 1, .gpus = {86}};
+  memory.mends.push_back(
+      {.id = 1,
+       .remedy = {.edits = {MoveTemp{"/caf\xE9"}, SetTargets{"x", {Target::sass({90, 'a'})}}}},
+       .command_hash = ~0ULL});
+  REQUIRE(save_memory(folder.path("m"), memory));
+  const Result<Memory> loaded = load_memory(folder.path("m"));
+  REQUIRE(loaded);
+  const Mend& mend = loaded->mends.at(0);
+  CHECK(mend.command_hash == ~0ULL);
+  CHECK(std::get<MoveTemp>(mend.remedy.edits.at(0)).parent == "/caf\xE9");
+  CHECK(std::get<SetTargets>(mend.remedy.edits.at(1)).targets == Targets{Target::sass({90, 'a'})});
+
+  const std::string bytes = folder.read("m");
+  for (size_t size = 0; size < bytes.size(); size += 7) {
+    folder.write("cut", bytes.substr(0, size));
+    CHECK_FALSE(load_memory(folder.path("cut")));
+  }
+}
+
+TEST_CASE("the first error is found among warnings, in any language") {
+  const auto place = [](std::string_view output) {
+    const std::vector<CompileError> errors = errors_in(output);
+    return errors.empty() ? "none" : errors.front().place();
+  };
+  CHECK(place("a.cu(1): warning #1-D: error: in a warning\nb c.cu(2): error: bad\n") == "b c.cu:2");
+  CHECK(place("a.cpp:3:1: warning: x\n    3 | error: y\na.cpp:4:5: fatal error: z\n") == "a.cpp:4");
+  CHECK(place("a.cpp:7:1: schwerwiegender Fehler: x\n") == "a.cpp:7");
+  CHECK(place("a.cpp:8:1: 致命错误：x\n") == "a.cpp:8");
+  CHECK(place("C:\\x\\a.h(9): error C2872: x\n") == "C:\\x\\a.h:9");
+  CHECK(place("a.cpp:1:1: note: all is well\n") == "none");
+}
+
+TEST_CASE("a line of our own is one short line of UTF-8") {
+  CHECK(own_line("a\nb\x1B[0m \xE9") == "ukemi: a b [0m \xEF\xBF\xBD\n");
+  std::string accents;
+  for (int count = 0; count < 2000; ++count) accents += "\xC3\xA9";
+  const std::string line = own_line("x" + accents);
+  CHECK(line.size() < 800);
+  CHECK(line.ends_with("\xC3\xA9...\n"));
+}
+
+TEST_CASE("memory is bounded by an ancestor's control group") {
+  const ScratchFolder root;
+  root.write("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:   8000 kB\n");
+  CHECK(usable_memory(root.root()) == 8000 * 1024);
+  root.write("proc/self/cgroup", "0::/job/step\n");
+  root.write("sys/fs/cgroup/job/step/memory.max", "max\n");
+  root.write("sys/fs/cgroup/job/memory.max", "4096\n");
+  CHECK(usable_memory(root.root()) == 4096);
+}
+
+}  // namespace
+}  // namespace ukemi

@@ -1,0 +1,138 @@
+// Which code runs on which card, what is planned for it, and what a lowering switches off.
+#include "toolchain/architecture.h"
+
+#include <catch2/catch.hpp>
+#include <random>
+
+#include "base/lists.h"
+#include "base/text.h"
+#include "toolchain/guards.h"
+#include "toolchain/releases.h"
+#include "toolchain/target_plan.h"
+
+namespace ukemi {
+namespace {
+
+const std::vector<Arch> kCuda12 = {{50}, {52}, {60}, {61}, {70}, {75},
+                                   {80}, {86}, {87}, {89}, {90}, {90, 'a'}};
+
+std::string built_by(const std::string& flags) {
+  const Result<CompilerCall> call = CompilerCall::parse_text("nvcc " + flags);
+  return target_names(*targets_of(*call, {{52}, kCuda12, {86}}));
+}
+
+bool runs(const char* list, Gpu gpu) {
+  return target_for(gpu, parse_torch_arch_list(list), true).has_value();
+}
+
+TEST_CASE("the shorthands mean what they mean to nvcc") {
+  CHECK(built_by("") == "sm_52, compute_52 (PTX)");
+  CHECK(built_by("-arch=sm_80 -arch sm_86") == "sm_86, compute_86 (PTX)");
+  CHECK(built_by("-arch=compute_80") == "compute_80 (PTX)");
+  CHECK(built_by("-arch=sm_90a") == "sm_90a, compute_90 (PTX), compute_90a (PTX)");
+  CHECK(built_by("-arch=native") == "sm_86");
+  CHECK(built_by("-arch=all-major") == "sm_50, sm_60, sm_70, sm_80, sm_90, compute_90 (PTX)");
+  CHECK(built_by("-gencode code=[sm_86,lto_86],arch=compute_80") == "sm_86, lto_86");
+}
+
+TEST_CASE("machine code stays within its major, and PTX goes on") {
+  CHECK(runs("8.0", 89));
+  CHECK_FALSE(runs("8.6", 80));
+  CHECK_FALSE(runs("8.9", 90));
+  CHECK_FALSE(runs("8.0", 87));
+  CHECK(runs("8.0+PTX", 120));
+  CHECK_FALSE(runs("9.0a+PTX", 100));
+  CHECK(runs("10.0f", 103));
+  CHECK_FALSE(runs("10.0f+PTX", 120));
+  CHECK_FALSE(target_for(90, {Target::ptx({80})}, false));
+}
+
+TEST_CASE("a plan is buildable, keeps what was buildable, and covers every card that it can") {
+  std::mt19937 random(2);
+  const std::vector<int> numbers = {35, 50, 52, 61, 70, 75, 80, 86, 88, 89, 90, 100, 120};
+  const auto any_number = [&] { return numbers[random() % numbers.size()]; };
+  for (int round = 0; round < 2000; ++round) {
+    const int floor = std::min(any_number(), 90);
+    PlanRequest request{.known = kCuda12, .gpus = {any_number(), any_number()}};
+    request.usable = [&](Arch arch) {
+      return arch.number >= floor ? std::optional(arch) : std::nullopt;
+    };
+    for (size_t count = 1 + random() % 4; count > 0; --count) {
+      const Arch arch{any_number()};
+      request.requested.push_back(random() % 3 == 0 ? Target::ptx(arch) : Target::sass(arch));
+    }
+    const auto buildable = [&](Arch arch) { return has(kCuda12, arch) && arch.number >= floor; };
+    const Targets plan = plan_targets(request);
+    INFO(target_names(request.requested) << " from " << floor << " gave " << target_names(plan));
+    for (const Target& target : plan) REQUIRE(buildable(target.code));
+    for (const Target& target : request.requested)
+      REQUIRE(has(plan, target) == buildable(target.code));
+    for (const Gpu gpu : request.gpus) {
+      const bool possible = std::ranges::any_of(
+          kCuda12, [&](Arch arch) { return buildable(arch) && arch.number <= gpu; });
+      REQUIRE(target_for(gpu, plan, true).has_value() == possible);
+    }
+  }
+}
+
+TEST_CASE("a card gets machine code when the driver is too old for the PTX") {
+  const PlanRequest request{
+      .requested = {Target::ptx({35})}, .known = kCuda12, .gpus = {86}, .ptx_runs = false};
+  CHECK(target_names(plan_targets(request)) == "sm_86, compute_50 (PTX)");
+}
+
+TEST_CASE("a lowering is an older __CUDA_ARCH__ or a lost suffix") {
+  const auto lowered = [](Gpu gpu, const char* asked, const char* built) {
+    const auto shift = shift_for(gpu, parse_torch_arch_list(asked), parse_torch_arch_list(built));
+    return shift && shift->is_downward();
+  };
+  CHECK(lowered(120, "12.0", "9.0+PTX"));
+  CHECK(lowered(90, "9.0a", "9.0"));
+  CHECK_FALSE(lowered(90, "9.0", "9.0a"));
+  CHECK_FALSE(lowered(90, "5.0+PTX", "7.5+PTX"));
+  CHECK_FALSE(lowered(110, "11.0", "10.1"));
+}
+
+// Each text stands for lines 2 and up of a kernel, as the preprocessor leaves them.
+bool loses(const std::string& asked, const std::string& lowered) {
+  const auto lines = [](const std::string& body) {
+    const std::string text = cat("# 1 \"k.cu\"\nvoid f() {\n", body, "\n# 1 \"/usr/x.h\"\n", body,
+                                 "\n# 20 \"k.cu\"\n}\n");
+    return source_lines(text, [](const std::string& file) { return file == "k.cu"; });
+  };
+  return first_lost_code(lines(asked), lines(lowered), {{120}, {90}}).has_value();
+}
+
+TEST_CASE("guarded code needs an alternative that does something") {
+  CHECK(loses("x *= 2;", ""));
+  CHECK(loses("x *= 2;", "\n__trap();"));
+  CHECK(loses("x *= 2;", "\nprintf(\"needs sm_100; sorry\"); (void)x; return;"));
+  CHECK(loses("\nx *= 2;", "return;\nx *= 2;"));
+  CHECK(loses("if (1200 >= 1000) x *= 2;", "if (900 >= 1000) x *= 2;"));
+  CHECK(loses("__attribute__((global)) void g() { x = 1; }", ""));
+  CHECK(loses("x *= 2;", "\n(static_cast<void>(0));"));
+  CHECK(loses("x *= 2;", "\nif (first(thread())) printf(\"no\");"));
+  CHECK(loses("constexpr bool kOn = true;", "\nconstexpr bool kOn = false;"));
+  CHECK(loses("__attribute__((global)) void g(int x) { x = 1; }",
+              "\ntemplate <int N> __attribute__((global)) void g(int x) {}"));
+  CHECK(loses(
+      "__attribute__((device)) int f() { return x; } __attribute__((device)) void g() { x = 1; }",
+      "\n__attribute__((device)) int f() { return y; } __attribute__((device)) void g() { "
+      "__trap(); }"));
+  CHECK(loses("if (x) y = f(z);", ""));
+  CHECK_FALSE(loses("x *= 2;", "\nx += x;"));
+  CHECK_FALSE(loses("x *= 2;", "x *= 2;"));
+  CHECK_FALSE(loses("if (1200 >= 800) x *= 2;", "if (900 >= 800) x *= 2;"));
+  CHECK_FALSE(loses("__attribute__((device)) int fast() { return x + 1; }", ""));
+}
+
+TEST_CASE("the table of releases says where an architecture is known") {
+  CHECK(releases_with({120}) == "CUDA 12.8 or newer");
+  CHECK(releases_with({70}) == "CUDA 10.0 to 12.9");
+  CHECK(releases_with({130}).empty());
+  CHECK(release_of({12, 5}).newest_gcc == 13);
+  CHECK(release_of({13, 2}).default_arch == 75);
+}
+
+}  // namespace
+}  // namespace ukemi
