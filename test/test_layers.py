@@ -100,3 +100,11 @@ def test_platform_code_stays_in_files_of_its_own():
         for match in PLATFORM_CODE.finditer(RAW_STRING.sub("", text))
     ]
     assert found == []
+
+
+def test_no_two_headers_define_one_type():
+    """All layers share a namespace, and the linker would merge the two types' inline functions."""
+    definition = re.compile(r"^(?:class|struct|enum class) (\w+)[^;\n]*\{", re.MULTILINE)
+    headers = [text for path, text in sources() if path.suffix == ".h"]
+    names = [name for text in headers for name in definition.findall(text)]
+    assert names and not {name for name in names if names.count(name) > 1}

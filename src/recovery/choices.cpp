@@ -32,7 +32,7 @@ std::string host_compiler_fix(const Failure& failure, const HostCompiler& compil
   const std::string path = quote_word(compiler.path);
   std::string fix = failure.site->extension ? "export CC=" + quote_word(compiler.c_driver())
                                             : "give nvcc -ccbin " + path;
-  for (const Option& option : call.options()) {
+  for (const CallOption& option : call.options()) {
     if (option.kind != Opt::kHostCompiler) continue;
     const std::string origin = call.origin_of(option);
     if (origin.empty() && option.value == call.variable("CC")) continue;

@@ -13,12 +13,13 @@ using Words = std::vector<std::string>;
 
 Words run_path(const CompilerCall& call, const std::string& folder) {
   if (!call.links() || contains(folder, ":")) return {};
-  if (call.tool() == Tool::kNvcc) return {"-Xlinker", "-rpath=" + folder};
+  if (call.tool() == ToolKind::kNvcc) return {"-Xlinker", "-rpath=" + folder};
   return {"-Xlinker", "-rpath", "-Xlinker", folder};
 }
 
 // The words that stand for a folder option once its toolkit has moved.
-std::optional<Words> moved(const Option& option, const UseToolkit& edit, const CompilerCall& call) {
+std::optional<Words> moved(const CallOption& option, const UseToolkit& edit,
+                           const CompilerCall& call) {
   if (!files::is_within(option.value, edit.from)) return std::nullopt;
   const std::string rest = option.value.substr(edit.from.size());
   Words words;
@@ -56,7 +57,7 @@ bool compiles_cxx(const CompilerCall& call) {
 }
 
 // How many options, from `first` on, spell exactly these words. 0 if they do not.
-size_t options_spelling(const std::vector<Option>& options, size_t first, const Words& words) {
+size_t options_spelling(const std::vector<CallOption>& options, size_t first, const Words& words) {
   Words seen;
   size_t end = first;
   while (end < options.size() && seen.size() < words.size()) append(seen, options[end++].words);
@@ -68,15 +69,15 @@ struct Applier {
   CompilerCall& call = edited.call;
 
   void operator()(const UseToolkit& edit) const {
-    if (call.tool() == Tool::kNvcc && !edit.nvcc.empty() &&
+    if (call.tool() == ToolKind::kNvcc && !edit.nvcc.empty() &&
         (call.compiler() == edit.from_nvcc || files::is_within(call.compiler(), edit.from))) {
       call.set_compiler(edit.nvcc);
     }
-    call.rewrite([&](const Option& option) { return moved(option, edit, call); });
+    call.rewrite([&](const CallOption& option) { return moved(option, edit, call); });
   }
 
   void operator()(const SetTargets& edit) const {
-    if (call.tool() == Tool::kNvcc && architecture_request(call) == edit.request) {
+    if (call.tool() == ToolKind::kNvcc && architecture_request(call) == edit.request) {
       set_targets(call, edit.targets);
     }
   }
@@ -84,7 +85,7 @@ struct Applier {
   void operator()(const MoveTemp& edit) const { edited.temp_parent = edit.parent; }
 
   void operator()(const SetHostCompiler& edit) const {
-    if (call.tool() != Tool::kNvcc) return;
+    if (call.tool() != ToolKind::kNvcc) return;
     call.remove(Opt::kHostCompiler);
     call.append({"-ccbin", edit.path});
   }
@@ -95,7 +96,7 @@ struct Applier {
 
   void operator()(const RaiseStandard& edit) const {
     if (!compiles_cxx(call)) return;
-    call.rewrite([&](const Option& option) -> std::optional<Words> {
+    call.rewrite([&](const CallOption& option) -> std::optional<Words> {
       const bool passed_on = option.kind == Opt::kHostOptions && contains(option.value, "-std=");
       if (option.kind != Opt::kStandard && !passed_on) return std::nullopt;
       Words words = option.words;
@@ -109,7 +110,7 @@ struct Applier {
   }
 
   void operator()(const AddIncludeFolder& edit) const {
-    if (edit.host_only && call.tool() == Tool::kNvcc) return;
+    if (edit.host_only && call.tool() == ToolKind::kNvcc) return;
     if (compiles_cxx(call) && !has(call.include_folders(), edit.folder)) {
       call.append({"-isystem", edit.folder});
     }
@@ -134,7 +135,7 @@ struct Applier {
   }
 
   void operator()(const ProvideHeaders& edit) const {
-    if (!compiles_cxx(call) || (edit.nvcc_only && call.tool() != Tool::kNvcc)) return;
+    if (!compiles_cxx(call) || (edit.nvcc_only && call.tool() != ToolKind::kNvcc)) return;
     // Named by its content, so that a header is written once and never makes an object stale.
     std::string content;
     for (const auto& [name, text] : edit.headers) content += name + text;

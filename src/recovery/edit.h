@@ -72,14 +72,14 @@ struct AddLibraryFolder {
 // At the end of this tool's compiles.
 struct AddOptions {
   static constexpr const char* kName = "add-options";
-  Tool tool = Tool::kNvcc;
+  ToolKind tool = ToolKind::kNvcc;
   std::vector<std::string> words;
 };
 
 // Wherever whole options of this tool spell `from`.
 struct ReplaceOptions {
   static constexpr const char* kName = "replace-options";
-  Tool tool = Tool::kNvcc;
+  ToolKind tool = ToolKind::kNvcc;
   std::vector<std::string> from;
   std::vector<std::string> to;
 };

@@ -65,14 +65,14 @@ RecoveryEngine::Course& RecoveryEngine::course_of(const Job& job) {
   course.job = job;
   if (Result<CompilerCall> call = CompilerCall::parse(job.command)) {
     course.call = *std::move(call);
-    course.plan = Plan{.edited = {.call = *course.call}};
+    course.plan = MendPlan{.edited = {.call = *course.call}};
   } else {
     course.unparsed = call.error().message;
   }
   return course;
 }
 
-Plan RecoveryEngine::plan_for(const Course& course) const {
+MendPlan RecoveryEngine::plan_for(const Course& course) const {
   return ledger_->plan(course.job, *course.call, course.excluded);
 }
 
@@ -129,7 +129,8 @@ Attempt RecoveryEngine::attempt_for(const Course& course) {
 
 void RecoveryEngine::inspect_beside(const Course& course) {
   const CompilerCall& call = course.plan->edited.call;
-  if (call.tool() != Tool::kNvcc || call.links() || inspections_.contains(inspection_key(call))) {
+  if (call.tool() != ToolKind::kNvcc || call.links() ||
+      inspections_.contains(inspection_key(call))) {
     return;
   }
   inspections_[inspection_key(call)];
@@ -221,7 +222,7 @@ void RecoveryEngine::examine_next() {
 // Whether a mend that was found while this job ran is worth trying before its failure is examined.
 bool RecoveryEngine::siblings_mend_may_cure(const Course& course) const {
   if (!course.call) return false;
-  const Plan plan = plan_for(course);
+  const MendPlan plan = plan_for(course);
   if (has(course.fingerprints, plan.edited.fingerprint())) return false;
   const std::string output = clean_output(course.last_failure.output);
   return std::ranges::any_of(plan.mends, [&](int id) {
@@ -251,13 +252,13 @@ Site RecoveryEngine::site_of(const Course& course) {
     if (mend != nullptr && !site.coverage) site.coverage = mend->remedy.coverage;
   }
   site.torch = torch_of(edited.call);
-  (edited.call.tool() == Tool::kNvcc ? site.nvcc : site.cxx) = edited.call.compiler();
+  (edited.call.tool() == ToolKind::kNvcc ? site.nvcc : site.cxx) = edited.call.compiler();
   for (const Job& sibling : extension_ ? catalog_->jobs() : std::vector<Job>()) {
     if (site.torch && !site.nvcc.empty() && !site.cxx.empty()) break;
     const Result<CompilerCall> call = CompilerCall::parse(sibling.command);
     if (!call) continue;
     if (!site.torch) site.torch = torch_of(*call);
-    std::string& compiler = call->tool() == Tool::kNvcc ? site.nvcc : site.cxx;
+    std::string& compiler = call->tool() == ToolKind::kNvcc ? site.nvcc : site.cxx;
     if (compiler.empty()) compiler = ledger_->plan(sibling, *call).edited.call.compiler();
   }
   return site;
@@ -291,7 +292,7 @@ bool RecoveryEngine::is_running(const std::string& output) const {
 
 Verdict RecoveryEngine::give_up(Course& course, const Explanation& explanation) {
   Outcome outcome = *course.first_failure;
-  const bool ours = extension_ || (course.call && course.call->tool() == Tool::kNvcc);
+  const bool ours = extension_ || (course.call && course.call->tool() == ToolKind::kNvcc);
   if (interrupted_ || (explanation.problem.empty() && !ours && course.steps.empty())) {
     return {.outcome = std::move(outcome)};
   }
@@ -332,7 +333,7 @@ void RecoveryEngine::explain_ninjas_error(std::string_view error, int exit_code)
 }
 
 std::string RecoveryEngine::finish(int exit_code, std::string_view error) {
-  if (exit_code != 0 && extension_ && !interrupted_ && !narrator_.has_failure()) {
+  if (exit_code != 0 && extension_ && !narrator_.has_failure()) {
     explain_ninjas_error(error, exit_code);
   }
   for (const auto& [key, inspection] : inspections_) {

@@ -48,7 +48,7 @@ class RecoveryEngine : public JobPolicy {
     Job job;
     std::optional<CompilerCall> call;  // As the manifest has it.
     std::string unparsed;              // Why there is no call.
-    std::optional<Plan> plan;          // Of the latest attempt.
+    std::optional<MendPlan> plan;      // Of the latest attempt.
     std::optional<Outcome> first_failure;
     Outcome last_failure;
     bool running = false;
@@ -61,7 +61,7 @@ class RecoveryEngine : public JobPolicy {
   };
 
   Course& course_of(const Job& job);
-  Plan plan_for(const Course& course) const;
+  MendPlan plan_for(const Course& course) const;
   void check_hazards(Course& course, int id, const Hazards& hazards,
                      std::function<void(Attempt)> done);
   Attempt attempt_for(const Course& course);

@@ -152,7 +152,8 @@ std::vector<CompileError> errors_in(std::string_view output) {
       continue;
     }
     const std::optional<Match> located = search(line, located_error());
-    in_error = (located || (matches(line, unlocated_error()) && !matches(line, "warning ?:")));
+    in_error =
+        (located || (matches(line, unlocated_error()) && !matches(line, R"(warning( #\S+)? ?:)")));
     if (!in_error) continue;
     if (errors.size() == kMostErrors) break;
     CompileError& error = errors.emplace_back(CompileError{.text = std::string(line)});

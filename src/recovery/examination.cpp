@@ -56,7 +56,8 @@ Result<> check_code(Host& host, const CompilerCall& call, MendMode mode, Remedy&
 }
 
 // An error with no message where there is nothing to tell the user.
-Result<> vet(const Rule& rule, Remedy& remedy, const Failure& failure, const Constraints& limits) {
+Result<> vet(const MendRule& rule, Remedy& remedy, const Failure& failure,
+             const Constraints& limits) {
   const Site& site = *failure.site;
   const bool resources = remedy.mend_class == MendClass::kResources;
   EditedCall edited = *limits.edited;
@@ -64,7 +65,7 @@ Result<> vet(const Rule& rule, Remedy& remedy, const Failure& failure, const Con
   const bool repeats = edited.repeats > limits.edited->repeats;
   if (has(limits.fingerprints, edited.fingerprint()) ||
       (repeats && has(limits.rules_used, rule.name)) ||
-      (failure.call->tool() == Tool::kOther && !resources)) {
+      (failure.call->tool() == ToolKind::kOther && !resources)) {
     return Error{};
   }
   if (limits.mode == MendMode::kExplain) return Error{"UKEMI_MEND=explain never retries"};
@@ -79,7 +80,7 @@ Result<> vet(const Rule& rule, Remedy& remedy, const Failure& failure, const Con
   return remedy.coverage ? check_code(*site.host, edited.call, limits.mode, remedy) : Result<>();
 }
 
-std::optional<Finding> ask(const Rule& rule, const Failure& failure) {
+std::optional<Finding> ask(const MendRule& rule, const Failure& failure) {
   if (rule.examine != nullptr) {
     try {
       return rule.examine(failure);
@@ -94,7 +95,7 @@ std::optional<Finding> ask(const Rule& rule, const Failure& failure) {
                  .is_certain = false};
 }
 
-std::optional<Mend> choose(const Rule& rule, Finding& finding, const Failure& failure,
+std::optional<Mend> choose(const MendRule& rule, Finding& finding, const Failure& failure,
                            const Constraints& limits, std::vector<std::string>& refusals) {
   for (Remedy& remedy : finding.remedies) {
     const Result<> vetted = vet(rule, remedy, failure, limits);
@@ -115,14 +116,14 @@ std::optional<Mend> choose(const Rule& rule, Finding& finding, const Failure& fa
 }  // namespace
 
 bool rule_matches(std::string_view name, std::string_view output) {
-  return std::ranges::any_of(all_rules(), [&](const Rule* rule) {
+  return std::ranges::any_of(all_rules(), [&](const MendRule* rule) {
     return rule->name == name && matches(output, rule->pattern);
   });
 }
 
 Examination examine(const Failure& failure, const Constraints& constraints) {
   std::optional<Explanation> first;
-  for (const Rule* rule : all_rules()) {
+  for (const MendRule* rule : all_rules()) {
     if (!matches(failure.output, rule->pattern)) continue;
     std::optional<Finding> finding = ask(*rule, failure);
     debug_log(cat("rule ", rule->name, ": ", finding ? finding->problem : "a near miss"));

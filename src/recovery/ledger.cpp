@@ -72,20 +72,20 @@ const Mend* Ledger::find(int id) const {
   return found == memory_.mends.end() ? nullptr : &*found;
 }
 
-Plan Ledger::plan(const Job& job, const CompilerCall& call,
-                  const std::vector<int>& excluded) const {
-  Plan plan{.edited = {.call = call, .helper_folder = folder_ + "/headers"}};
+MendPlan Ledger::plan(const Job& job, const CompilerCall& call,
+                      const std::vector<int>& excluded) const {
+  MendPlan plan{.edited = {.call = call, .helper_folder = folder_ + "/headers"}};
   for (const Mend& mend : memory_.mends) {
     if (!in_force_.contains(mend.id) || has(excluded, mend.id)) continue;
     if (mode_ < mode_needed(mend.remedy.mend_class, extension_)) continue;
     if (mend.remedy.reach == Reach::kEdge && mend.output != job.outputs.front()) continue;
-    if (call.tool() == Tool::kOther && shapes_the_output(mend)) continue;
+    if (call.tool() == ToolKind::kOther && shapes_the_output(mend)) continue;
     if (plan.edited.apply(mend.remedy.edits)) plan.mends.push_back(mend.id);
   }
   return plan;
 }
 
-Hazards Ledger::hazards(const Plan& plan, int id) const {
+Hazards Ledger::hazards(const MendPlan& plan, int id) const {
   if (!find(id)->remedy.coverage) return {};
   Targets built;
   for (const int other : plan.mends) {
@@ -100,7 +100,7 @@ Hazards Ledger::hazards(const Plan& plan, int id) const {
   return hazards;
 }
 
-bool Ledger::lacks_binding_mend(const Plan& plan, const std::vector<int>& had) const {
+bool Ledger::lacks_binding_mend(const MendPlan& plan, const std::vector<int>& had) const {
   return std::ranges::any_of(
       plan.mends, [&](int id) { return find(id)->remedy.reach == Reach::kBuild && !has(had, id); });
 }

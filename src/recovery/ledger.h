@@ -16,7 +16,7 @@
 namespace ukemi {
 
 // A job's call with its mends applied.
-struct Plan {
+struct MendPlan {
   EditedCall edited;
   std::vector<int> mends;
 };
@@ -32,11 +32,12 @@ class Ledger {
   const Mend* find(int id) const;
   const std::vector<Gpu>& earlier_gpus() const { return memory_.gpus; }
 
-  Plan plan(const Job& job, const CompilerCall& call, const std::vector<int>& excluded = {}) const;
+  MendPlan plan(const Job& job, const CompilerCall& call,
+                const std::vector<int>& excluded = {}) const;
   // Those of one of the plan's mends, without any that a later mend has done away with.
-  Hazards hazards(const Plan& plan, int id) const;
+  Hazards hazards(const MendPlan& plan, int id) const;
   // Whether the plan has a mend for the whole build that is not among `had`.
-  bool lacks_binding_mend(const Plan& plan, const std::vector<int>& had) const;
+  bool lacks_binding_mend(const MendPlan& plan, const std::vector<int>& had) const;
   std::vector<std::string> stale_outputs() const;
   // The outputs on disk that were built with this mend.
   std::vector<std::string> outputs_with(int id) const;

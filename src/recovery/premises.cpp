@@ -56,7 +56,7 @@ bool covers(const Coverage& coverage, Gpu gpu, Host& host) {
 
 Premises premises_of(const Remedy& remedy, const CompilerCall& failed, Host& host) {
   std::vector<std::string> keys = {cat(kProgram, failed.program())};
-  if (remedy.mend_class != MendClass::kResources && failed.tool() == Tool::kNvcc) {
+  if (remedy.mend_class != MendClass::kResources && failed.tool() == ToolKind::kNvcc) {
     keys.push_back(cat(kProgram, failed.host_compiler()));
     const Nvcc* const nvcc = host.nvcc(failed);
     if (nvcc != nullptr && nvcc->toolkit) keys.push_back(cat(kProgram, nvcc->toolkit->nvcc));

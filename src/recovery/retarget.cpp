@@ -29,7 +29,7 @@ std::string lasting_fix(const Failure& failure, const Targets& asked, const Targ
   std::vector<std::string> flags;
   for (const Target& target : built) flags.push_back(gencode_flag(target));
   bool spelt_by_torch = failure.site->extension && !architecture_request(*failure.call).empty();
-  for (const Option& option : failure.call->options()) {
+  for (const CallOption& option : failure.call->options()) {
     if (!names_architectures(option)) continue;
     if (const std::string origin = failure.call->origin_of(option); !origin.empty()) {
       return cat("change the architectures in ", origin, ", to leave ", target_names(built));

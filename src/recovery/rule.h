@@ -36,7 +36,7 @@ struct Failure {
 
   // Whether a remedy can be proposed. If not, a rule only explains.
   bool is_live() const { return call != nullptr && site != nullptr; }
-  bool is_nvcc() const { return call != nullptr && call->tool() == Tool::kNvcc; }
+  bool is_nvcc() const { return call != nullptr && call->tool() == ToolKind::kNvcc; }
   Host& host() const { return *site->host; }
 };
 
@@ -50,7 +50,7 @@ struct Finding {
   std::string obstacle;  // Why the usual remedy is not among them. Shown only if none is applied.
 };
 
-struct Rule {
+struct MendRule {
   std::string_view name;
   std::string_view pattern;  // The rule is asked only about output that matches.
   // Nothing for a near miss. It changes nothing, and knows the machine only by asking.
@@ -61,6 +61,6 @@ struct Rule {
 };
 
 // In the order in which they are asked.
-std::vector<const Rule*> all_rules();
+std::vector<const MendRule*> all_rules();
 
 }  // namespace ukemi

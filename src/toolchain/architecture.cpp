@@ -163,13 +163,13 @@ std::string gencode_flag(const Target& target) {
   return cat("-gencode=arch=compute_", target.source.name(), ",code=", target.code_name());
 }
 
-bool names_architectures(const Option& option) {
+bool names_architectures(const CallOption& option) {
   return option.kind == Opt::kArch || option.kind == Opt::kCode || option.kind == Opt::kGencode;
 }
 
 std::string architecture_request(const CompilerCall& call) {
   std::vector<std::string> values;
-  for (const Option& option : call.options()) {
+  for (const CallOption& option : call.options()) {
     if (names_architectures(option)) add_once(values, option.value);
   }
   std::ranges::sort(values);
@@ -179,7 +179,7 @@ std::string architecture_request(const CompilerCall& call) {
 void set_targets(CompilerCall& call, const Targets& targets) {
   for (const Opt kind : {Opt::kArch, Opt::kCode, Opt::kGencode}) call.remove(kind);
   // A compile refuses -dlto beside -gencode, where the same is spelt code=lto_N.
-  const auto flag = std::ranges::find_if(call.options(), [](const Option& option) {
+  const auto flag = std::ranges::find_if(call.options(), [](const CallOption& option) {
     return option.spelling == "-dlto" || option.spelling == "--dlink-time-opt";
   });
   const bool lto = flag != call.options().end() && !call.links() && !call.has(Opt::kDeviceLink);

@@ -67,7 +67,7 @@ std::string torch_arch_list(const Targets& targets);
 Targets parse_torch_arch_list(std::string_view list);
 
 std::string gencode_flag(const Target& target);
-bool names_architectures(const Option& option);
+bool names_architectures(const CallOption& option);
 
 // The call's architecture options as text: equal for calls that ask for the same.
 std::string architecture_request(const CompilerCall& call);

@@ -38,11 +38,11 @@ size_t compiler_length(const ShellCommand& words, size_t first) {
 
 }  // namespace
 
-std::optional<Tool> tool_named(std::string_view path) {
-  if (matches(path, R"((\A|[/\\])nvcc(-[\d.]+|\.exe)?\z)")) return Tool::kNvcc;
-  if (matches(path, R"((\A|/)(hipcc|icpx|icx|dpcpp|amdclang(\+\+)?)\z)")) return Tool::kOther;
+std::optional<ToolKind> tool_named(std::string_view path) {
+  if (matches(path, R"((\A|[/\\])nvcc(-[\d.]+|\.exe)?\z)")) return ToolKind::kNvcc;
+  if (matches(path, R"((\A|/)(hipcc|icpx|icx|dpcpp|amdclang(\+\+)?)\z)")) return ToolKind::kOther;
   if (matches(path, R"((\A|[/-])(c\+\+|g\+\+|cc|gcc|clang|clang\+\+)(-[\d.]+)?\z)")) {
-    return Tool::kHost;
+    return ToolKind::kHost;
   }
   return std::nullopt;
 }
@@ -96,12 +96,12 @@ Result<> CompilerCall::read_call(std::string_view line, const ShellCommand& word
   compiler_is_split_ = length > 1;
   compiler_spelling_ = spelling(at, length);
   compiler_ = compiler_is_split_ ? compiler_spelling_ : words[at].text;
-  tool_ = tool_named(words[at + length - 1].text).value_or(Tool::kHost);
+  tool_ = tool_named(words[at + length - 1].text).value_or(ToolKind::kHost);
 
   std::vector<std::string> texts;
   for (const ShellWord& word : words) texts.push_back(word.text);
   for (at += length; at < words.size(); at += options_.back().words.size()) {
-    Option& option = options_.emplace_back(read_option(tool_, std::span(texts).subspan(at)));
+    CallOption& option = options_.emplace_back(read_option(tool_, std::span(texts).subspan(at)));
     option.spelling = spelling(at, option.words.size());
     partly_hidden_ |= words[at].expands && option.kind == Opt::kInput;
   }
@@ -110,15 +110,15 @@ Result<> CompilerCall::read_call(std::string_view line, const ShellCommand& word
 
 void CompilerCall::read_hidden_options() {
   options_ = with_files_read(options_, 0);
-  if (tool_ != Tool::kNvcc) return;
-  const std::vector<Option> first =
+  if (tool_ != ToolKind::kNvcc) return;
+  const std::vector<CallOption> first =
       read_group(variable("NVCC_PREPEND_FLAGS"), "NVCC_PREPEND_FLAGS", 0);
   options_.insert(options_.begin(), first.begin(), first.end());
   ukemi::append(options_, read_group(variable("NVCC_APPEND_FLAGS"), "NVCC_APPEND_FLAGS", 0));
 }
 
-std::vector<Option> CompilerCall::read_group(std::string_view text, const std::string& variable,
-                                             int depth) {
+std::vector<CallOption> CompilerCall::read_group(std::string_view text, const std::string& variable,
+                                                 int depth) {
   // Only white space, quotes and backslashes mean anything here, so no shell parser will do.
   std::vector<std::string> raw;
   std::vector<std::string> words;
@@ -128,32 +128,33 @@ std::vector<Option> CompilerCall::read_group(std::string_view text, const std::s
   }
   if (words.empty()) return {};
   if (depth <= 1) groups_.push_back({.variable = variable});
-  std::vector<Option> options = make_options(tool_, words);
+  std::vector<CallOption> options = make_options(tool_, words);
   auto next = raw.begin();
-  for (Option& option : options) {
+  for (CallOption& option : options) {
     option.group = static_cast<int>(groups_.size());
     const auto first = std::exchange(next, next + static_cast<std::ptrdiff_t>(option.words.size()));
     const std::string spelt = join({first, next}, " ");
     if (!variable.empty()) option.spelling = spelt;
     // nvcc reads a file's backslashes by rules of its own, which a command line cannot repeat.
-    partly_hidden_ |= tool_ == Tool::kNvcc && variable.empty() && option.kind != Opt::kGencode &&
-                      contains(spelt, "\\");
+    partly_hidden_ |= tool_ == ToolKind::kNvcc && variable.empty() &&
+                      option.kind != Opt::kGencode && contains(spelt, "\\");
   }
   return with_files_read(options, depth + 1);
 }
 
 // A file named on the command line stays in the list, before its content. One named in a variable
 // or in another file gives way to its content, which joins that group.
-std::vector<Option> CompilerCall::with_files_read(const std::vector<Option>& options, int depth) {
-  std::vector<Option> result;
-  for (const Option& option : options) {
+std::vector<CallOption> CompilerCall::with_files_read(const std::vector<CallOption>& options,
+                                                      int depth) {
+  std::vector<CallOption> result;
+  for (const CallOption& option : options) {
     if (option.kind != Opt::kOptionsFile) {
       result.push_back(option);
       continue;
     }
     std::string text;
     bool whole = depth < kMostNestedFiles;
-    for (const std::string_view name : split(option.value, tool_ == Tool::kNvcc ? "," : "")) {
+    for (const std::string_view name : split(option.value, tool_ == ToolKind::kNvcc ? "," : "")) {
       const Result<std::string> content = files::read(locate(std::string(name)));
       whole = whole && content;
       if (content) text += substitute(*content, R"(\A\xEF\xBB\xBF)", "") + "\n";
@@ -180,7 +181,7 @@ std::string CompilerCall::render() const {
 
 std::string CompilerCall::text_of(int group) const {
   std::vector<std::string> spellings;
-  for (const Option& option : options_) {
+  for (const CallOption& option : options_) {
     if (option.group == group) spellings.push_back(option.spelling);
   }
   return join(spellings, " ");
@@ -191,12 +192,13 @@ std::string CompilerCall::program() const {
 }
 
 bool CompilerCall::has(Opt kind) const {
-  return std::ranges::any_of(options_, [&](const Option& option) { return option.kind == kind; });
+  return std::ranges::any_of(options_,
+                             [&](const CallOption& option) { return option.kind == kind; });
 }
 
 std::vector<std::string> CompilerCall::values(Opt kind) const {
   std::vector<std::string> found;
-  for (const Option& option : options_) {
+  for (const CallOption& option : options_) {
     if (option.kind == kind) found.push_back(option.value);
   }
   return found;
@@ -229,11 +231,11 @@ bool CompilerCall::has_relocatable_device_code() const {
          last_value(Opt::kRelocatable) == "true";
 }
 
-std::string CompilerCall::origin_of(const Option& option) const {
+std::string CompilerCall::origin_of(const CallOption& option) const {
   if (option.group <= 0) return {};
   const std::string& variable = groups_[static_cast<size_t>(option.group) - 1].variable;
   if (!variable.empty()) return variable;
-  return std::prev(std::ranges::find(options_, option.group, &Option::group))->value;
+  return std::prev(std::ranges::find(options_, option.group, &CallOption::group))->value;
 }
 
 std::string CompilerCall::locate(const std::string& path) const {
@@ -265,8 +267,8 @@ void CompilerCall::note_edited(int group) {
   source.edited = true;
   if (!source.variable.empty()) return;
   // The option that named the file keeps its place in the list, so that indices hold.
-  *std::prev(std::ranges::find(options_, group, &Option::group)) = Option{.group = -1};
-  for (Option& option : options_) {
+  *std::prev(std::ranges::find(options_, group, &CallOption::group)) = CallOption{.group = -1};
+  for (CallOption& option : options_) {
     if (option.group == group) option.group = 0;
   }
 }
@@ -275,7 +277,7 @@ void CompilerCall::splice(size_t index, size_t count, const std::vector<std::str
   for (size_t i = index; i < index + count; ++i) note_edited(options_[i].group);
   const auto first = options_.begin() + static_cast<std::ptrdiff_t>(index);
   const auto gap = options_.erase(first, first + static_cast<std::ptrdiff_t>(count));
-  const std::vector<Option> added = make_options(tool_, words);
+  const std::vector<CallOption> added = make_options(tool_, words);
   options_.insert(gap, added.begin(), added.end());
 }
 
@@ -290,7 +292,7 @@ void CompilerCall::rewrite(const Rewrite& edit) {
 }
 
 void CompilerCall::remove(Opt kind) {
-  rewrite([&](const Option& option) {
+  rewrite([&](const CallOption& option) {
     return option.kind == kind ? std::optional(std::vector<std::string>()) : std::nullopt;
   });
 }

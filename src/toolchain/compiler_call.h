@@ -19,7 +19,7 @@
 namespace ukemi {
 
 // The kind of compiler that a program's name stands for.
-std::optional<Tool> tool_named(std::string_view path);
+std::optional<ToolKind> tool_named(std::string_view path);
 
 // ccache and its like.
 bool is_launcher(std::string_view path);
@@ -34,7 +34,7 @@ class CompilerCall {
 
   std::string render() const;
 
-  Tool tool() const { return tool_; }
+  ToolKind tool() const { return tool_; }
   const std::string& compiler() const { return compiler_; }
   // The compiler as seen from the build's folder: a path, or a name to look up in PATH.
   std::string program() const;
@@ -42,7 +42,7 @@ class CompilerCall {
   bool compiler_is_split() const { return compiler_is_split_; }
   // Some options are out of sight: in a shell variable, or in an options file that cannot be read.
   bool is_partly_hidden() const { return partly_hidden_; }
-  const std::vector<Option>& options() const { return options_; }
+  const std::vector<CallOption>& options() const { return options_; }
 
   bool has(Opt kind) const;
   std::vector<std::string> values(Opt kind) const;
@@ -54,7 +54,7 @@ class CompilerCall {
   bool has_relocatable_device_code() const;
 
   // The variable or file that holds the option; empty for the command line.
-  std::string origin_of(const Option& option) const;
+  std::string origin_of(const CallOption& option) const;
 
   // A path in the command, as seen from the build's folder.
   std::string locate(const std::string& path) const;
@@ -69,7 +69,7 @@ class CompilerCall {
   // Puts `words` in the place of `count` options. The index is into options().
   void splice(size_t index, size_t count, const std::vector<std::string>& words);
   // Replaces each option for which `edit` returns words.
-  using Rewrite = std::function<std::optional<std::vector<std::string>>(const Option&)>;
+  using Rewrite = std::function<std::optional<std::vector<std::string>>(const CallOption&)>;
   void rewrite(const Rewrite& edit);
   void remove(Opt kind);
 
@@ -81,8 +81,8 @@ class CompilerCall {
 
   Result<> read_call(std::string_view line, const ShellCommand& words);
   void read_hidden_options();
-  std::vector<Option> read_group(std::string_view text, const std::string& variable, int depth);
-  std::vector<Option> with_files_read(const std::vector<Option>& options, int depth);
+  std::vector<CallOption> read_group(std::string_view text, const std::string& variable, int depth);
+  std::vector<CallOption> with_files_read(const std::vector<CallOption>& options, int depth);
   void note_edited(int group);
   std::string text_of(int group) const;
 
@@ -93,10 +93,10 @@ class CompilerCall {
   std::string folder_;
   std::vector<std::string> assignments_;
   std::string compiler_;
-  Tool tool_ = Tool::kHost;
+  ToolKind tool_ = ToolKind::kHost;
   bool compiler_is_split_ = false;
   bool partly_hidden_ = false;
-  std::vector<Option> options_;
+  std::vector<CallOption> options_;
   std::vector<Group> groups_;
 };
 

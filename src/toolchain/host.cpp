@@ -71,7 +71,7 @@ const Nvcc* Host::nvcc(const std::string& program) {
 }
 
 const Nvcc* Host::nvcc(const CompilerCall& call) {
-  return call.tool() == Tool::kNvcc ? nvcc(call.program()) : nullptr;
+  return call.tool() == ToolKind::kNvcc ? nvcc(call.program()) : nullptr;
 }
 
 std::optional<Targets> Host::targets(const CompilerCall& call) {

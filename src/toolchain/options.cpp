@@ -89,40 +89,40 @@ std::vector<Entry> one_name_each(std::span<const Entry> table) {
   return entries;
 }
 
-std::optional<Option> read_as(const Entry& entry, std::span<const std::string> words) {
+std::optional<CallOption> read_as(const Entry& entry, std::span<const std::string> words) {
   const std::string_view name = entry.names;
   const std::string& word = words[0];
   if (!word.starts_with(name)) return std::nullopt;
   if (word == name) {
-    if (entry.form == Form::kFlag || words.size() == 1) return Option{entry.kind, "", {word}};
-    return Option{entry.kind, words[1], {word, words[1]}};
+    if (entry.form == Form::kFlag || words.size() == 1) return CallOption{entry.kind, "", {word}};
+    return CallOption{entry.kind, words[1], {word, words[1]}};
   }
   if (entry.form == Form::kFlag) return std::nullopt;
-  if (word[name.size()] == '=') return Option{entry.kind, word.substr(name.size() + 1), {word}};
+  if (word[name.size()] == '=') return CallOption{entry.kind, word.substr(name.size() + 1), {word}};
   if (entry.form != Form::kJoined || name.starts_with("--")) return std::nullopt;
-  return Option{entry.kind, word.substr(name.size()), {word}};
+  return CallOption{entry.kind, word.substr(name.size()), {word}};
 }
 
 }  // namespace
 
-Option read_option(Tool tool, std::span<const std::string> words) {
+CallOption read_option(ToolKind tool, std::span<const std::string> words) {
   const std::string& word = words[0];
-  if (word.starts_with('@') && tool != Tool::kNvcc) {
+  if (word.starts_with('@') && tool != ToolKind::kNvcc) {
     return {Opt::kOptionsFile, word.substr(1), {word}};
   }
   if (!word.starts_with('-')) return {Opt::kInput, word, {word}};
   static const std::vector<Entry> nvcc = one_name_each(kNvccOptions);
   static const std::vector<Entry> host = one_name_each(kHostOptions);
-  for (const Entry& entry : tool == Tool::kNvcc ? nvcc : host) {
-    if (std::optional<Option> option = read_as(entry, words)) return *std::move(option);
+  for (const Entry& entry : tool == ToolKind::kNvcc ? nvcc : host) {
+    if (std::optional<CallOption> option = read_as(entry, words)) return *std::move(option);
   }
   return {Opt::kOther, "", {word}};
 }
 
-std::vector<Option> make_options(Tool tool, const std::vector<std::string>& words) {
-  std::vector<Option> options;
+std::vector<CallOption> make_options(ToolKind tool, const std::vector<std::string>& words) {
+  std::vector<CallOption> options;
   for (std::span<const std::string> rest = words; !rest.empty();) {
-    Option& option = options.emplace_back(read_option(tool, rest));
+    CallOption& option = options.emplace_back(read_option(tool, rest));
     for (const std::string& word : option.words) {
       option.spelling += cat(option.spelling.empty() ? "" : " ", quote_word(word));
     }

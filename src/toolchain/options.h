@@ -8,7 +8,7 @@
 
 namespace ukemi {
 
-enum class Tool {
+enum class ToolKind {
   kNvcc,
   kHost,   // gcc, clang and their like, compiling or linking.
   kOther,  // hipcc and SYCL compilers.
@@ -41,7 +41,7 @@ enum class Opt {
   kThreads,
 };
 
-struct Option {
+struct CallOption {
   Opt kind = Opt::kOther;
   std::string value;
   std::vector<std::string> words;  // One or two, without shell quoting.
@@ -50,10 +50,10 @@ struct Option {
 };
 
 // The option at the start of `words`, with its kind, value and words.
-Option read_option(Tool tool, std::span<const std::string> words);
+CallOption read_option(ToolKind tool, std::span<const std::string> words);
 
 // All the options in `words`, spelled for the shell.
-std::vector<Option> make_options(Tool tool, const std::vector<std::string>& words);
+std::vector<CallOption> make_options(ToolKind tool, const std::vector<std::string>& words);
 
 // 17 for "17" and "1z", as they follow "c++" in -std. 3 for C++98.
 int standard_number(std::string_view name);

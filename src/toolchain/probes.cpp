@@ -13,7 +13,7 @@ CompilerCall probe_of(CompilerCall call, const Target& target) {
        {Opt::kOutput, Opt::kCompile, Opt::kDeviceCompile, Opt::kDependencies, Opt::kThreads}) {
     call.remove(kind);
   }
-  call.rewrite([](const Option& option) -> std::optional<std::vector<std::string>> {
+  call.rewrite([](const CallOption& option) -> std::optional<std::vector<std::string>> {
     const bool keeps_files =
         !option.words.empty() &&
         matches(option.words[0], R"(\A--?(keep|save-temps|dlto|dlink-time-opt|time)\b)");

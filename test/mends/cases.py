@@ -71,6 +71,7 @@ class Case:
     built_first: list = field(default_factory=list)
     spoil: str = ""
     near_miss: bool = False
+    without_driver: bool = False
     slow: bool = False
 
 

@@ -4,7 +4,7 @@
 namespace ukemi {
 namespace rules {
 
-extern const Rule kArchTooLow, kArchUnknown, kBuildDiskFull, kCompilerCrash, kCompilerPair,
+extern const MendRule kArchTooLow, kArchUnknown, kBuildDiskFull, kCompilerCrash, kCompilerPair,
     kCompilerTooOld, kCudaHeaderMissing, kCudaHomeList, kCudaMajorMismatch, kCxxMissing,
     kDamagedObject, kDispatchType, kFlagForWrongTool, kGlibcNoexcept, kHalfOperators,
     kHeaderMissing, kHostCompilerMissing, kHostCompilerTooNew, kLibraryMissing, kMissingInclude,
@@ -12,14 +12,14 @@ extern const Rule kArchTooLow, kArchUnknown, kBuildDiskFull, kCompilerCrash, kCo
     kStandardTooLow, kStrayArgument, kThreadsValue, kTmpdir, kToolkitIncomplete, kTorchApiRemoved,
     kTorchApiRenamed, kWarningAsError;
 
-std::span<const Rule> explained();
+std::span<const MendRule> explained();
 
 }  // namespace rules
 
-std::vector<const Rule*> all_rules() {
+std::vector<const MendRule*> all_rules() {
   using namespace rules;
-  std::vector<const Rule*> all;
-  for (const Rule& rule : explained()) all.push_back(&rule);
+  std::vector<const MendRule*> all;
+  for (const MendRule& rule : explained()) all.push_back(&rule);
   all.insert(all.end(),
              {// The machine.
               &kBuildDiskFull, &kTmpdir, &kOutOfMemory, &kCompilerCrash, &kDamagedObject,

@@ -93,7 +93,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kArchTooLow = {"arch-too-low", R"(^ptxas .*(error|fatal)|\): error|#error)",
-                                 examine};
+extern const MendRule kArchTooLow = {"arch-too-low", R"(^ptxas .*(error|fatal)|\): error|#error)",
+                                     examine};
 
 }  // namespace ukemi::rules

@@ -91,6 +91,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kArchUnknown = {"arch-unknown", kPattern, examine};
+extern const MendRule kArchUnknown = {"arch-unknown", kPattern, examine};
 
 }  // namespace ukemi::rules

@@ -44,7 +44,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kBuildDiskFull = {
+extern const MendRule kBuildDiskFull = {
     "build-disk-full", R"(No space left|quota exceeded|Bus error|Fatal error: |ld: .*: )", examine};
 
 }  // namespace ukemi::rules

@@ -30,6 +30,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kCompilerCrash = {"compiler-crash", "", examine};
+extern const MendRule kCompilerCrash = {"compiler-crash", "", examine};
 
 }  // namespace ukemi::rules

@@ -66,7 +66,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kCompilerPair = {
+extern const MendRule kCompilerPair = {
     "compiler-pair",
     R"(parameter packs not expanded|_M_set_sharable|expected template-name|_Float|)"
     R"(invalid combination|/include/c\+\+/.*error)",

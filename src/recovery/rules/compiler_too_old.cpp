@@ -39,6 +39,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kCompilerTooOld = {"compiler-too-old", "too old version of GCC|-std=", examine};
+extern const MendRule kCompilerTooOld = {"compiler-too-old",
+                                         "too old version of GCC|-std=", examine};
 
 }  // namespace ukemi::rules

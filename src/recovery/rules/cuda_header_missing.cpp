@@ -83,6 +83,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kCudaHeaderMissing = {"cuda-header-missing", kMissingHeader, examine};
+extern const MendRule kCudaHeaderMissing = {"cuda-header-missing", kMissingHeader, examine};
 
 }  // namespace ukemi::rules

@@ -74,7 +74,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kCudaHomeList = {
+extern const MendRule kCudaHomeList = {
     "cuda-home-list", R"(:\S*/bin/nvcc|: \S+: .*\n.*# *include|No such file|file not found|-l\w+)",
     examine};
 

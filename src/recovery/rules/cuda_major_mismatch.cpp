@@ -29,7 +29,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kCudaMajorMismatch = {"cuda-major-mismatch", R"((:\d+|\(\d+\)): |mismatches)",
-                                        examine};
+extern const MendRule kCudaMajorMismatch = {"cuda-major-mismatch", R"((:\d+|\(\d+\)): |mismatches)",
+                                            examine};
 
 }  // namespace ukemi::rules

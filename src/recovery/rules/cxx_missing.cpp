@@ -11,7 +11,7 @@ constexpr std::string_view kMessage =
     R"re((\S+): .*(?:exec.*cc1plus|cc1plus.*execvp)|Could not find compiler "([^"]+)")re";
 
 std::optional<Finding> examine(const Failure& failure) {
-  if (failure.call != nullptr && failure.call->tool() != Tool::kHost) return std::nullopt;
+  if (failure.call != nullptr && failure.call->tool() != ToolKind::kHost) return std::nullopt;
   if (failure.is_live() ? identify_compiler(failure.host(), failure.call->program()).has_value()
                         : !matches(failure.output, kMessage)) {
     return std::nullopt;
@@ -28,9 +28,9 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kCxxMissing = {"cxx-missing",
-                                 R"(sh: .*(\+\+|cc|clang)[\d.-]*: |\+\+[\d.-]*: not found|)"
-                                 R"(exec.*cc1plus|cc1plus.*execvp|Could not find compiler)",
-                                 examine};
+extern const MendRule kCxxMissing = {"cxx-missing",
+                                     R"(sh: .*(\+\+|cc|clang)[\d.-]*: |\+\+[\d.-]*: not found|)"
+                                     R"(exec.*cc1plus|cc1plus.*execvp|Could not find compiler)",
+                                     examine};
 
 }  // namespace ukemi::rules

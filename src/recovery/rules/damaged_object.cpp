@@ -53,6 +53,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kDamagedObject = {"damaged-object", R"(\.o\b)", examine};
+extern const MendRule kDamagedObject = {"damaged-object", R"(\.o\b)", examine};
 
 }  // namespace ukemi::rules

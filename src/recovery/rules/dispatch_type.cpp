@@ -49,6 +49,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kDispatchType = {"dispatch-type", kPattern, examine};
+extern const MendRule kDispatchType = {"dispatch-type", kPattern, examine};
 
 }  // namespace ukemi::rules

@@ -5,12 +5,12 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr Rule explains(std::string_view name, std::string_view pattern, std::string_view problem,
-                        std::string_view fix) {
+constexpr MendRule explains(std::string_view name, std::string_view pattern,
+                            std::string_view problem, std::string_view fix) {
   return {name, pattern, nullptr, problem, fix};
 }
 
-constexpr Rule kRules[] = {
+constexpr MendRule kRules[] = {
     // Before ninja starts.
     explains("no-gpu-no-arch-list", R"((?s)arch_list\[-1\] \+= '\+PTX'.*IndexError)",
              "torch sees no GPU and has no list of architectures to build for",
@@ -161,6 +161,6 @@ constexpr Rule kRules[] = {
 
 }  // namespace
 
-std::span<const Rule> explained() { return kRules; }
+std::span<const MendRule> explained() { return kRules; }
 
 }  // namespace ukemi::rules

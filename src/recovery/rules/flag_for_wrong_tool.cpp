@@ -19,7 +19,8 @@ constexpr std::string_view kByNvcc =
 constexpr std::string_view kHarmless =
     R"(\A--?(compress-mode|threads|split-compile|brief-diagnostics|display-error-number)\b)";
 
-std::optional<Words> for_nvcc(const Option& option, const Nvcc& nvcc, const std::string& named) {
+std::optional<Words> for_nvcc(const CallOption& option, const Nvcc& nvcc,
+                              const std::string& named) {
   if (option.words.empty()) return std::nullopt;
   const std::string& flag = option.words[0];
   if (flag.starts_with("-Werror") && option.value == named) {
@@ -44,7 +45,7 @@ std::optional<Words> for_nvcc(const Option& option, const Nvcc& nvcc, const std:
 }
 
 // A warning that the compiler does not have cannot matter. -Wl, -Wa, and -Wp, are no warnings.
-std::optional<Words> for_host(const Option& option, const Words& refused) {
+std::optional<Words> for_host(const CallOption& option, const Words& refused) {
   const bool passed_on = option.kind == Opt::kHostOptions;
   if (!passed_on && option.words.size() != 1) return std::nullopt;
   const std::string& flag = passed_on ? option.value : option.words[0];
@@ -59,7 +60,7 @@ void offer_rewrite(const CompilerCall& call, const CompilerCall::Rewrite& rewrit
   Words changes;
   Words fixes;
   bool cures = false;
-  for (const Option& option : call.options()) {
+  for (const CallOption& option : call.options()) {
     const std::optional<Words> words = rewrite(option);
     if (!words) continue;
     const std::string before = join(option.words, " ");
@@ -86,13 +87,13 @@ std::optional<Finding> examine_nvcc(const Failure& failure, const std::string& n
                   "in the project's nvcc flags, put -Xcompiler before a flag that is meant for "
                   "the host compiler, or remove it"};
   if (const Nvcc* const nvcc = failure.is_live() ? failure.host().nvcc(*failure.call) : nullptr) {
-    const auto rewrite = [&](const Option& option) { return for_nvcc(option, *nvcc, named); };
+    const auto rewrite = [&](const CallOption& option) { return for_nvcc(option, *nvcc, named); };
     offer_rewrite(*failure.call, rewrite, named, finding);
     // torch brings OpenMP's library. Without torch, the link must.
     if (!finding.remedies.empty() && !failure.site->torch &&
         contains(finding.remedies[0].change, "-fopenmp")) {
       finding.remedies[0].edits.emplace_back(
-          ReplaceOptions{Tool::kHost, {"-shared"}, {"-shared", "-fopenmp"}});
+          ReplaceOptions{ToolKind::kHost, {"-shared"}, {"-shared", "-fopenmp"}});
       finding.fix += ", and link with -fopenmp";
     }
   }
@@ -113,7 +114,7 @@ std::optional<Finding> examine(const Failure& failure) {
   Finding finding{"the host compiler does not accept the flag " + refused.front(),
                   "remove it from the project's flags for this compiler"};
   if (failure.is_live()) {
-    const auto rewrite = [&](const Option& option) { return for_host(option, refused); };
+    const auto rewrite = [&](const CallOption& option) { return for_host(option, refused); };
     offer_rewrite(*failure.call, rewrite, refused.front(), finding);
   }
   return finding;
@@ -121,7 +122,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kFlagForWrongTool = {
+extern const MendRule kFlagForWrongTool = {
     "flag-for-wrong-tool", R"(nvcc fatal|D8021|(\+\+|cc|cc1plus|clang)[\d.-]*: .*-\w)", examine};
 
 }  // namespace ukemi::rules

@@ -57,6 +57,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kGlibcNoexcept = {"glibc-noexcept", kPattern, examine};
+extern const MendRule kGlibcNoexcept = {"glibc-noexcept", kPattern, examine};
 
 }  // namespace ukemi::rules

@@ -54,7 +54,7 @@ std::optional<Finding> examine(const Failure& failure) {
   if (failure.is_live()) {
     finding.remedies = {{MendClass::kSource,
                          Reach::kEdge,
-                         {AddOptions{Tool::kNvcc, flags}},
+                         {AddOptions{ToolKind::kNvcc, flags}},
                          "compiled with " + join(flags, " ")}};
   }
   return finding;
@@ -62,7 +62,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kHalfOperators = {
+extern const MendRule kHalfOperators = {
     "half-operators", R"(error: no (operator|suitable|instance of constructor))", examine};
 
 }  // namespace ukemi::rules

@@ -61,6 +61,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kHeaderMissing = {"header-missing", kMissingHeader, examine};
+extern const MendRule kHeaderMissing = {"header-missing", kMissingHeader, examine};
 
 }  // namespace ukemi::rules

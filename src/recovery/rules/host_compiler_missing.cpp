@@ -25,7 +25,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kHostCompilerMissing = {
+extern const MendRule kHostCompilerMissing = {
     "host-compiler-missing", R"(Failed to preprocess host compiler properties|exec.*cc1plus)",
     examine};
 

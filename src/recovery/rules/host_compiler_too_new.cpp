@@ -27,16 +27,16 @@ std::optional<Finding> examine(const Failure& failure) {
     offer_toolkit(failure, accepts_it, finding);
   finding.remedies.push_back({MendClass::kUnsupported,
                               Reach::kSiblings,
-                              {AddOptions{Tool::kNvcc, {"-allow-unsupported-compiler"}}},
+                              {AddOptions{ToolKind::kNvcc, {"-allow-unsupported-compiler"}}},
                               "passed -allow-unsupported-compiler, which can give wrong results"});
   return finding;
 }
 
 }  // namespace
 
-extern const Rule kHostCompilerTooNew = {"host-compiler-too-new",
-                                         R"(#error -- unsupported (GNU|clang) version|)"
-                                         R"(error: -- unsupported (GNU|clang) version)",
-                                         examine};
+extern const MendRule kHostCompilerTooNew = {"host-compiler-too-new",
+                                             R"(#error -- unsupported (GNU|clang) version|)"
+                                             R"(error: -- unsupported (GNU|clang) version)",
+                                             examine};
 
 }  // namespace ukemi::rules

@@ -103,7 +103,7 @@ Finding mend(const CompilerCall& call, const std::vector<Found>& libraries) {
       add_once(folders, folder);
     }
     if (!contains(file, ".so.")) continue;
-    for (const Option& option : call.options()) {
+    for (const CallOption& option : call.options()) {
       if (option.kind != Opt::kLibrary || option.value != name) continue;
       remedy.edits.emplace_back(ReplaceOptions{call.tool(), option.words, {"-l:" + file}});
     }
@@ -143,6 +143,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kLibraryMissing = {"library-missing", kPattern, examine};
+extern const MendRule kLibraryMissing = {"library-missing", kPattern, examine};
 
 }  // namespace ukemi::rules

@@ -65,6 +65,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kMissingInclude = {"missing-include", R"((:\d+|\(\d+\)): )", examine};
+extern const MendRule kMissingInclude = {"missing-include", R"((:\d+|\(\d+\)): )", examine};
 
 }  // namespace ukemi::rules

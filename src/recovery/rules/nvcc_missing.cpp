@@ -47,6 +47,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kNvccMissing = {"nvcc-missing", R"(nvcc(: |'| not found))", examine};
+extern const MendRule kNvccMissing = {"nvcc-missing", R"(nvcc(: |'| not found))", examine};
 
 }  // namespace ukemi::rules

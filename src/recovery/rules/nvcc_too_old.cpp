@@ -30,6 +30,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kNvccTooOld = {"nvcc-too-old", kPattern, examine};
+extern const MendRule kNvccTooOld = {"nvcc-too-old", kPattern, examine};
 
 }  // namespace ukemi::rules

@@ -31,9 +31,9 @@ std::optional<Finding> examine(const Failure& failure) {
       "about 3 GB for each nvcc thread"};
   if (!failure.is_live()) return finding;
   Remedy remedy{MendClass::kResources, Reach::kEdge, {RunAgain{}}, "ran it once more"};
-  for (const Option& option : failure.call->options()) {
+  for (const CallOption& option : failure.call->options()) {
     if (option.kind != Opt::kThreads) continue;
-    remedy.edits.emplace_back(ReplaceOptions{Tool::kNvcc, option.words, {}});
+    remedy.edits.emplace_back(ReplaceOptions{ToolKind::kNvcc, option.words, {}});
     remedy.change = "ran it once more, with one thread";
   }
   finding.remedies = {remedy};
@@ -42,6 +42,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kOutOfMemory = {"out-of-memory", "", examine};
+extern const MendRule kOutOfMemory = {"out-of-memory", "", examine};
 
 }  // namespace ukemi::rules

@@ -57,6 +57,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kPythonHeaderMissing = {"python-header-missing", R"(Python\.h)", examine};
+extern const MendRule kPythonHeaderMissing = {"python-header-missing", R"(Python\.h)", examine};
 
 }  // namespace ukemi::rules

@@ -9,9 +9,9 @@ namespace ukemi::rules {
 namespace {
 
 // Those that lead nowhere from the build folder.
-std::vector<Option> lost_folders(const CompilerCall& call) {
-  std::vector<Option> lost = call.options();
-  std::erase_if(lost, [&](const Option& option) {
+std::vector<CallOption> lost_folders(const CompilerCall& call) {
+  std::vector<CallOption> lost = call.options();
+  std::erase_if(lost, [&](const CallOption& option) {
     return (option.kind != Opt::kInclude && option.kind != Opt::kSystemInclude) ||
            option.value.starts_with('/') || files::exists(call.locate(option.value));
   });
@@ -19,12 +19,12 @@ std::vector<Option> lost_folders(const CompilerCall& call) {
 }
 
 // The nearest folder above the source from which one of them leads to the header.
-std::string project_root(const CompilerCall& call, const std::vector<Option>& lost,
+std::string project_root(const CompilerCall& call, const std::vector<CallOption>& lost,
                          const std::string& header) {
   for (std::string root = files::real_path(call.locate(call.last_value(Opt::kInput)));
        files::parent(root) != root;) {
     root = files::parent(root);
-    for (const Option& option : lost) {
+    for (const CallOption& option : lost) {
       if (files::exists(cat(root, "/", option.value, "/", header))) return root;
     }
     if (files::exists(root + "/setup.py") || files::exists(root + "/pyproject.toml")) break;
@@ -35,16 +35,16 @@ std::string project_root(const CompilerCall& call, const std::vector<Option>& lo
 std::optional<Finding> examine(const Failure& failure) {
   const std::string header = missing_header(failure.output);
   if (!failure.is_live() || header.empty()) return std::nullopt;
-  const std::vector<Option> lost = lost_folders(*failure.call);
+  const std::vector<CallOption> lost = lost_folders(*failure.call);
   const std::string root = project_root(*failure.call, lost, header);
   if (root.empty()) return std::nullopt;
   Remedy remedy{MendClass::kSource, Reach::kSiblings, {}, "looked for it from " + root};
   std::vector<std::string> names;
-  for (const Option& option : lost) {
+  for (const CallOption& option : lost) {
     const std::string folder = files::real_path(files::resolve(root, option.value));
     if (!files::is_folder(folder)) continue;
     names.push_back(option.value);
-    for (const Tool tool : {Tool::kNvcc, Tool::kHost}) {
+    for (const ToolKind tool : {ToolKind::kNvcc, ToolKind::kHost}) {
       remedy.edits.emplace_back(ReplaceOptions{
           tool, option.words, {option.kind == Opt::kInclude ? "-I" : "-isystem", folder}});
     }
@@ -57,6 +57,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kRelativeInclude = {"relative-include", kMissingHeader, examine};
+extern const MendRule kRelativeInclude = {"relative-include", kMissingHeader, examine};
 
 }  // namespace ukemi::rules

@@ -16,7 +16,7 @@ constexpr std::string_view kFix =
 constexpr std::string_view kSymptoms =
     R"(sh: |single input file|[Nn]o such file|cannot find|Don't know what to do|^\S*(\+\+|cc|ld): )";
 
-bool names_path(const Option& option) {
+bool names_path(const CallOption& option) {
   return has(std::vector{Opt::kInclude, Opt::kSystemInclude, Opt::kForcedInclude,
                          Opt::kLibraryFolder, Opt::kHostCompiler},
              option.kind);
@@ -24,7 +24,7 @@ bool names_path(const Option& option) {
 
 // Joins the words after an option to its value, until that is a path that exists.
 std::optional<ReplaceOptions> rejoin(const CompilerCall& call, size_t first) {
-  const std::vector<Option>& options = call.options();
+  const std::vector<CallOption>& options = call.options();
   ReplaceOptions edit{call.tool(), options[first].words, options[first].words};
   std::string path = options[first].value;
   for (size_t next = first + 1; next < options.size() && !options[next].words.empty(); ++next) {
@@ -40,7 +40,7 @@ std::optional<ReplaceOptions> rejoin(const CompilerCall& call, size_t first) {
 
 // With no disk to look at: a word after a folder option that is no source and no object.
 bool looks_cut(const CompilerCall& call) {
-  const std::vector<Option>& options = call.options();
+  const std::vector<CallOption>& options = call.options();
   for (size_t i = 1; i < options.size(); ++i) {
     if (names_path(options[i - 1]) && options[i - 1].kind != Opt::kHostCompiler &&
         options[i].kind == Opt::kInput && !matches(options[i].value, R"(\.\w{1,3}\z)")) {
@@ -72,7 +72,7 @@ std::optional<Finding> examine(const Failure& failure) {
         names_path(call.options()[i]) ? rejoin(call, i) : std::nullopt;
     if (!edit) continue;
     if (first.empty()) first = edit->to.back();
-    for (const Tool tool : {Tool::kNvcc, Tool::kHost}) {
+    for (const ToolKind tool : {ToolKind::kNvcc, ToolKind::kHost}) {
       edit->tool = tool;
       remedy.edits.emplace_back(*edit);
     }
@@ -86,6 +86,6 @@ std::optional<Finding> examine(const Failure& failure) {
 }  // namespace
 
 // The disk shows a cut path, whatever the tools make of it and in whatever language.
-extern const Rule kSpaceInPath = {"space-in-path", "", examine};
+extern const MendRule kSpaceInPath = {"space-in-path", "", examine};
 
 }  // namespace ukemi::rules

@@ -41,7 +41,8 @@ std::optional<Finding> examine(const Failure& failure) {
   int lowest = 0;
   if (failure.call != nullptr) {
     std::string options;
-    for (const Option& option : failure.call->options()) options += join(option.words, "=") + "\n";
+    for (const CallOption& option : failure.call->options())
+      options += join(option.words, "=") + "\n";
     for (const std::string& name : extract_all(options, R"(-std=(?:c|gnu)\+\+(\w\w))")) {
       lowest = lowest == 0 ? standard_number(name) : std::min(lowest, standard_number(name));
     }
@@ -64,6 +65,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kStandardTooLow = {"standard-too-low", R"((:\d+|\(\d+\)): )", examine};
+extern const MendRule kStandardTooLow = {"standard-too-low", R"((:\d+|\(\d+\)): )", examine};
 
 }  // namespace ukemi::rules

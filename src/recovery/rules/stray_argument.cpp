@@ -10,9 +10,9 @@ std::optional<Finding> examine(const Failure& failure) {
   Finding finding{"nvcc took a word of the command for a second input file",
                   "remove or quote that word in the project's nvcc flags"};
   if (failure.call == nullptr) return finding;
-  const std::vector<Option>& options = failure.call->options();
+  const std::vector<CallOption>& options = failure.call->options();
   for (size_t i = 1; i < options.size(); ++i) {
-    const Option& before = options[i - 1];
+    const CallOption& before = options[i - 1];
     const std::string& word = options[i].value;
     if (options[i].kind != Opt::kInput || matches(word, R"(\.(cu|cpp|cc|cxx|c)\z)")) continue;
     finding.problem = cat("nvcc took \"", word, "\" for a second input file");
@@ -25,7 +25,7 @@ std::optional<Finding> examine(const Failure& failure) {
     if (failure.is_live()) {
       finding.remedies = {{MendClass::kPaths,
                            Reach::kSiblings,
-                           {ReplaceOptions{Tool::kNvcc, both, {"-ccbin", word}}},
+                           {ReplaceOptions{ToolKind::kNvcc, both, {"-ccbin", word}}},
                            cat("gave nvcc ", word, " without ", before.value)}};
     }
     break;
@@ -35,7 +35,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kStrayArgument = {
+extern const MendRule kStrayArgument = {
     "stray-argument", "A single input file is required|nvcc fatal *: Don't know what to do with",
     examine};
 

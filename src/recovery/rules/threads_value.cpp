@@ -20,13 +20,13 @@ std::optional<Finding> examine(const Failure& failure) {
   if (failure.call == nullptr) {
     return matches(value, R"(\A(fast|[sgz])\z)") ? std::nullopt : std::optional(finding);
   }
-  const std::vector<Option>& options = failure.call->options();
-  const auto option = std::ranges::find_if(options, [&](const Option& each) {
+  const std::vector<CallOption>& options = failure.call->options();
+  const auto option = std::ranges::find_if(options, [&](const CallOption& each) {
     return each.kind == Opt::kThreads && each.value == value;
   });
   if (option == options.end()) return std::nullopt;
   if (!failure.is_live()) return finding;
-  ReplaceOptions edit{Tool::kNvcc, option->words, {}};
+  ReplaceOptions edit{ToolKind::kNvcc, option->words, {}};
   // It has swallowed the next flag, whose own value then looks like an input.
   if (value.starts_with('-')) {
     edit.to = {value};
@@ -42,6 +42,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kThreadsValue = {"threads-value", kPattern, examine};
+extern const MendRule kThreadsValue = {"threads-value", kPattern, examine};
 
 }  // namespace ukemi::rules

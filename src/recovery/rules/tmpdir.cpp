@@ -69,6 +69,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kTmpdir = {"tmpdir", kPattern, examine};
+extern const MendRule kTmpdir = {"tmpdir", kPattern, examine};
 
 }  // namespace ukemi::rules

@@ -36,7 +36,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kToolkitIncomplete = {
+extern const MendRule kToolkitIncomplete = {
     "toolkit-incomplete",
     R"(^(<[^>\n]+>|cc1plus)(:\d+)*: [^:\n]+: '?cuda_runtime\.h|)"
     R"(\b(cicc|ptxas|cudafe\+\+|fatbinary|nvlink)\W?: ((command )?not found|No such file)|)"

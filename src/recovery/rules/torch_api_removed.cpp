@@ -60,7 +60,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kTorchApiRemoved = {"torch-api-removed",
-                                      R"(\b(TH[A-Z/]|ATen/|c10\b|caffe2/|at\b|torch\b))", examine};
+extern const MendRule kTorchApiRemoved = {
+    "torch-api-removed", R"(\b(TH[A-Z/]|ATen/|c10\b|caffe2/|at\b|torch\b))", examine};
 
 }  // namespace ukemi::rules

@@ -120,7 +120,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kTorchApiRenamed = {
+extern const MendRule kTorchApiRenamed = {
     "torch-api-renamed", R"(\b(AT_[A-Z]|TH[CA/]|ATen/CUDAGen|ScalarConvert))", examine};
 
 }  // namespace ukemi::rules

@@ -64,6 +64,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const Rule kWarningAsError = {"warning-as-error", kPattern, examine};
+extern const MendRule kWarningAsError = {"warning-as-error", kPattern, examine};
 
 }  // namespace ukemi::rules

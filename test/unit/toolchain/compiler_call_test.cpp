@@ -68,10 +68,10 @@ TEST_CASE("an edit leaves the other bytes alone") {
 }
 
 TEST_CASE("compilers are known by their names") {
-  CHECK(tool_named("/usr/bin/x86_64-conda-linux-gnu-g++") == Tool::kHost);
-  CHECK(tool_named("clang++-14") == Tool::kHost);
-  CHECK(tool_named(":/usr/local/cuda/bin/nvcc") == Tool::kNvcc);
-  CHECK(tool_named("/opt/rocm/bin/hipcc") == Tool::kOther);
+  CHECK(tool_named("/usr/bin/x86_64-conda-linux-gnu-g++") == ToolKind::kHost);
+  CHECK(tool_named("clang++-14") == ToolKind::kHost);
+  CHECK(tool_named(":/usr/local/cuda/bin/nvcc") == ToolKind::kNvcc);
+  CHECK(tool_named("/opt/rocm/bin/hipcc") == ToolKind::kOther);
   CHECK_FALSE(tool_named("/usr/bin/yacc"));
   CHECK_FALSE(tool_named("gcc-ar"));
 }
