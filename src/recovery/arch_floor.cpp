@@ -102,6 +102,7 @@ std::optional<Floor> floor_from_log(const std::vector<CompileError>& errors) {
       {R"re("atomicAdd".*\n.*\(__half \*, (const )?__half\))re", 70},
       {R"re("atomicAdd".*\n.*\(__nv_bfloat162? \*, (const )?__nv_bfloat16)re", 80},
       {R"re("__reduce_\w+_sync" is undefined)re", 80},
+      {R"re(no operator .*\n.*types are: __half \S+ __half$)re", 53},
       {R"re("__dp[24]a\w*" is undefined)re", 61},
       {R"re("__h(fma|add|sub|mul)2\w*" is undefined)re", 53}};
   for (const CompileError& error : errors) {

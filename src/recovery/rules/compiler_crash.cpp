@@ -19,9 +19,10 @@ std::optional<Finding> examine(const Failure& failure) {
       !matches(tool_messages(failure.output), kMessage)) {
     return std::nullopt;
   }
-  Finding finding{"the compiler crashed",
-                  "if it happens every time, try `ulimit -s unlimited`, fewer "
-                  "architectures, or another release of the compiler"};
+  Finding finding{
+      "the compiler crashed",
+      "if it happens every time, check `ulimit -s`, `ulimit -v` and the room in TMPDIR, "
+      "or try fewer architectures or another release of the compiler"};
   if (failure.is_live()) {
     finding.remedies = {{MendClass::kResources, Reach::kEdge, {RunAgain{}}, "ran it once more"}};
   }

@@ -56,6 +56,9 @@ constexpr MendRule kRules[] = {
         R"(ninja cannot read its manifest (\1))",
         "look at that line for a stray '$' or line break from a flag or a path; delete the build "
         "folder, and use paths without special characters"),
+    explains("ninja-too-old", R"(ninja version \((.*)\) incompatible with build file)",
+             R"(the ninja that ran, \1, is older than the manifest needs)",
+             "run the command as: ukemi run -- COMMAND"),
     // Windows.
     explains(
         "windows-msvc-environment",

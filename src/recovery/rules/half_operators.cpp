@@ -16,6 +16,12 @@ constexpr std::string_view kHidden = R"re(no operator "([-+*/<>=]=?|!=|\+\+|--)"
 
 std::string macro_for(const CompileError& error) {
   const std::string text = cat(error.text.substr(error.file.size()), "\n", error.details);
+  // With the conversions back but not the operators, `a + b` could go through any of them.
+  const std::string ambiguous = extract(
+      error.text,
+      R"re(more than one conversion function from "(?:const )?__(half|nv_bfloat16)" to a built-in)re");
+  if (!ambiguous.empty())
+    return cat("__CUDA_NO_", ambiguous == "half" ? "HALF" : "BFLOAT16", "_OPERATORS__");
   if (!matches(error.text, kHidden) || matches(text, R"((types are:|from ").*c10::)")) {
     return {};
   }
@@ -63,6 +69,7 @@ std::optional<Finding> examine(const Failure& failure) {
 }  // namespace
 
 extern const MendRule kHalfOperators = {
-    "half-operators", R"(error: no (operator|suitable|instance of constructor))", examine};
+    "half-operators",
+    R"(more than one conversion|error: no (operator|suitable|instance of constructor))", examine};
 
 }  // namespace ukemi::rules
