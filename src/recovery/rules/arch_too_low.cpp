@@ -21,7 +21,8 @@ constexpr std::string_view kWrongTarget =
 std::string feature_in(const std::string& error) {
   const std::string name =
       extract(error, R"re((?:Feature|Instruction|Modifier) '([^']+)'|"([^"]+)")re");
-  return name.empty() ? "this code" : name;
+  if (name.empty()) return "this code";
+  return contains(error, "no operator") ? "operator " + name : name;
 }
 
 Finding with_floor(const Failure& failure, const std::string& feature, int floor) {

@@ -1,6 +1,7 @@
 // The parts of recovery that need no compiler: what is stored, and what is said.
 #include <catch2/catch.hpp>
 
+#include "base/files.h"
 #include "process/memory.h"
 #include "recovery/errors.h"
 #include "recovery/memory.h"
@@ -30,6 +31,20 @@ TEST_CASE("a stored mend keeps every byte of its paths") {
     folder.write("cut", bytes.substr(0, size));
     CHECK_FALSE(load_memory(folder.path("cut")));
   }
+}
+
+TEST_CASE("mends that were stored in format 1 open whole") {
+  const Result<Memory> memory = load_memory(files::parent(__FILE__) + "/mends-format-1.cbor");
+  REQUIRE(memory);
+  const Remedy& remedy = memory->mends.at(0).remedy;
+  CHECK(remedy.edits.size() == 12);
+  CHECK(remedy.mend_class == MendClass::kToolchain);
+  CHECK(remedy.reach == Reach::kBuild);
+  CHECK(std::get<AddOptions>(remedy.edits.at(8)).tool == ToolKind::kHost);
+  CHECK(target_names(remedy.coverage->built) == "sm_90a, compute_80 (PTX)");
+  CHECK(remedy.coverage->hazards.shifts == std::vector<Shift>{{{120}, {80}}});
+  CHECK(memory->built.at("k.o").mends == std::vector{1});
+  CHECK(memory->gpus == std::vector{86});
 }
 
 TEST_CASE("the first error is found among warnings, in any language") {
