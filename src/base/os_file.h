@@ -41,6 +41,8 @@ class MappedBytes {
   ~MappedBytes();
 
   std::string_view bytes() const { return bytes_; }
+  // Puts a copy at the same address, after which the file may shrink.
+  void detach();
 
  private:
   friend class OsFile;

@@ -59,6 +59,17 @@ Result<> truncate_file(const std::string& path, uint64_t size) {
   return checked(truncate(path.c_str(), static_cast<off_t>(size)));
 }
 
+void MappedBytes::detach() {
+  const size_t size = bytes_.size();
+  void* const copy =
+      mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (copy == MAP_FAILED) return;
+  bytes_.copy(static_cast<char*>(copy), size);
+  void* const place = const_cast<char*>(bytes_.data());
+  if (mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, place) == MAP_FAILED)
+    munmap(copy, size);
+}
+
 MappedBytes::~MappedBytes() {
   if (!bytes_.empty()) munmap(const_cast<char*>(bytes_.data()), bytes_.size());
 }

@@ -44,6 +44,7 @@ Result<> Builder::make_plan() {
 
 BuildEnd Builder::run(JobLimit limit) {
   BuildTally tally;
+  workspace_.deps_log().detach();
   observer_.build_started(limit.parallelism);
   const Result<End> end = run_plans(limit, tally);
   loop_.release_interrupts();

@@ -26,6 +26,7 @@ class Scan {
 
   // This output is dirty whatever the disk says.
   void force(NodeId output) { forced_.insert(output); }
+  bool is_forced(NodeId output) const { return forced_.contains(output); }
 
   // On a large graph, looks at the files that the targets need in one go, which is faster.
   void look_ahead(std::span<const NodeId> targets);

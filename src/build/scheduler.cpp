@@ -64,6 +64,11 @@ Result<> Scheduler::start_jobs() {
     const EdgeId id = plan_.peek();
     plan_.pop();
     if (context_.workspace.graph.edge(id).phony()) {
+      if (follows_new_work(id)) new_work_.insert(id);
+      UKEMI_TRY(plan_.note_success(id));
+    } else if (tally_.succeeded.contains(id) && !is_forced(id) && !follows_new_work(id)) {
+      // An edge that is always dirty, and has run under an earlier plan.
+      context_.observer.unplanned(context_.view(id));
       UKEMI_TRY(plan_.note_success(id));
     } else if (tally_.failed.contains(id)) {  // Under an earlier plan, which has counted it.
       context_.observer.unplanned(context_.view(id));
@@ -100,8 +105,24 @@ Result<> Scheduler::take_in(JobResult& result) {
     ++tally_.failures;
     tally_.exit_code = result.outcome.exit_code;
     tally_.failed.insert(result.edge);
+  } else {
+    tally_.succeeded.insert(result.edge);
+    new_work_.insert(result.edge);
   }
   return recorded;
+}
+
+bool Scheduler::is_forced(EdgeId id) const {
+  return std::ranges::any_of(context_.workspace.graph.edge(id).outputs,
+                             [&](NodeId output) { return context_.scan.is_forced(output); });
+}
+
+bool Scheduler::follows_new_work(EdgeId id) const {
+  const Graph& graph = context_.workspace.graph;
+  return std::ranges::any_of(graph.edge(id).inputs, [&](NodeId input) {
+    const EdgeId producer = graph.producer(input);
+    return producer != EdgeId::kNone && new_work_.contains(producer);
+  });
 }
 
 void Scheduler::return_tokens() {

@@ -21,6 +21,7 @@ struct BuildTally {
   int failures = 0;
   int exit_code = 0;  // Of the latest failure.
   IdSet<EdgeId> failed;
+  IdSet<EdgeId> succeeded;
   std::vector<EdgeId> withdrawn;  // The edges that have asked for a new plan.
 };
 
@@ -41,6 +42,8 @@ class Scheduler {
   Result<> start_jobs();
   Result<> start_job(EdgeId id);
   Result<> take_in(JobResult& result);
+  bool is_forced(EdgeId id) const;
+  bool follows_new_work(EdgeId id) const;
   void return_tokens();
 
   BuildContext context_;
@@ -50,6 +53,7 @@ class Scheduler {
   BuildTally& tally_;
   Executor executor_;
   Recorder recorder_;
+  IdSet<EdgeId> new_work_;  // What has run under this plan, and the phony edges after it.
   bool replan_ = false;
   int load_headroom_ = 0;  // The jobs that -l still allows in this round of starts.
 };

@@ -1,5 +1,8 @@
 #include "recovery/build_kind.h"
 
+#include <algorithm>
+#include <array>
+
 #include "base/files.h"
 #include "base/text.h"
 
@@ -8,14 +11,21 @@ namespace ukemi {
 bool is_extension_build(const JobCatalog& catalog) {
   if (catalog.has_rule("cuda_compile") || catalog.has_rule("compile_cuda")) return true;
   if (!catalog.has_rule("compile") || catalog.variable("cxx").empty()) return false;
-  return catalog.variable("ninja_required_version") == "1.3" ||
-         contains(catalog.variable("cflags") + catalog.variable("post_cflags"),
-                  "TORCH_EXTENSION_NAME");
+  // An author's own manifest may well have such a rule and variable.
+  const std::string flags = catalog.variable("cflags") + catalog.variable("post_cflags");
+  return std::ranges::any_of(
+      std::array{"TORCH_EXTENSION_NAME", "TORCH_API_INCLUDE", "/torch/include", "/tvm_ffi/"},
+      [&](const char* mark) { return contains(flags, mark); });
 }
 
 bool is_configure_probe(const Job& job) {
-  // CMake runs every probe, whole projects too, in a folder under CMakeFiles.
-  return contains(job.outputs.front(), "cmTC_") || contains(files::real_path("."), "/CMakeFiles/");
+  if (contains(job.outputs.front(), "cmTC_") || contains(files::real_path("."), "/CMakeFiles/"))
+    return true;
+  // A whole project that is only tried borrows the description of the system from its caller.
+  return files::exists("CMakeCache.txt") && files::exists("cmake_install.cmake") &&
+         std::ranges::none_of(files::list("CMakeFiles"), [](const std::string& folder) {
+           return files::exists(folder + "/CMakeSystem.cmake");
+         });
 }
 
 }  // namespace ukemi

@@ -55,6 +55,7 @@ Result<std::string> DepsLog::load() {
   }
   const size_t sound = kHeader.size() + parse_records(bytes.substr(kHeader.size()));
   if (sound == bytes.size()) return std::string();
+  detach();
   UKEMI_TRY(truncate_file(path(), sound));
   return std::string("premature end of file; recovering");
 }

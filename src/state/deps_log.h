@@ -34,6 +34,8 @@ class DepsLog {
 
   // Cuts the file off before its first damaged record. Returns a warning, or an empty string.
   Result<std::string> load();
+  // Call before running commands, any of which may overwrite the file.
+  void detach() { mapped_.detach(); }
   // Reads what follows the header, and returns how much of it is sound. The bytes must be aligned
   // to four, and outlive this object.
   size_t parse_records(std::string_view bytes);

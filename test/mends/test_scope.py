@@ -73,3 +73,41 @@ def test_dry_run_mends_nothing(stage):
     stock, result = project.stock("-n"), project.ukemi("-n")
     assert (result.status, result.output, result.calls) == (0, stock.output, [])
     assert list(project.build.iterdir()) == [project.manifest]
+
+
+def test_authors_manifest_with_a_rule_named_compile_is_no_extension(stage):
+    project = stage()
+    (project.build / "a.cpp").write_text("int f() { int unused; return 0; }\n")
+    project.manifest.write_text(
+        "ninja_required_version = 1.3\ncxx = c++\n"
+        "rule compile\n  command = $cxx -Wall -Werror -c $in -o $out\nbuild a.o: compile a.cpp\n"
+    )
+    stock, result = project.stock(), project.ukemi()
+    assert (result.status, result.output) == (1, stock.output)
+    assert not (project.build / ".ukemi").exists()
+
+
+def test_edge_that_is_always_dirty_runs_once_when_a_mend_needs_a_new_scan(stage):
+    project = stage()
+    (project.build / "a.c").write_text("int main(void) { return 0; }\n")
+    project.manifest.write_text(
+        "rule run\n  command = $line\n"
+        "build bump: run\n  line = echo x >> runs\n"
+        "build a.o: run a.c\n  line = gcc -c a.c\n"
+        "build a: run a.o || bump\n  line = gcc a.o -o a\n"
+    )
+    project.mend("a.o")
+    (project.build / "a.o").write_bytes((project.build / "a.o").read_bytes()[:100])
+    checks.announced_once(project, project.mend(), ["damaged-object"])
+    assert (project.build / "runs").read_text() == "x\n"
+
+
+def test_deps_log_may_be_emptied_during_a_build(stage):
+    project = stage()
+    project.manifest.write_text(
+        "rule empty\n  command = : > .ninja_deps\n"
+        "rule make\n  command = echo '$out: build.ninja' > d; : > $out\n"
+        "  depfile = d\n  deps = gcc\n"
+        "build first: empty\nbuild second: make first\n"
+    )
+    assert [project.ukemi().status for _ in range(2)] == [0, 0]

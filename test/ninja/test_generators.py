@@ -82,11 +82,16 @@ check_source_compiles(CXX "int main() {{}}" PROBE_SOUND)
 check_source_compiles(CXX "int main() {{ return uint32_t(); }}" PROBE_UNDECLARED)
 set(CMAKE_REQUIRED_FLAGS -std=c++11)
 check_source_compiles(CXX "#include <optional>\\nstd::optional<int> o; int main() {{}}" PROBE_STD)
+try_compile(PROBE_PROJECT ${{CMAKE_BINARY_DIR}}/tried ${{CMAKE_SOURCE_DIR}}/tried tried)
 """
-    project = create({"CMakeLists.txt": lists})
+    tried = {
+        "tried/CMakeLists.txt": f"{CMAKE}\nproject(tried CXX)\nadd_library(tried a.cpp)\n",
+        "tried/a.cpp": "uint32_t value;\n",
+    }
+    project = create({"CMakeLists.txt": lists} | tried)
     configure(project)
     expected = {"PROBE_SOUND": True, "PROBE_UNDECLARED": False, "PROBE_STD": False}
-    assert probe_results(project) == expected
+    assert probe_results(project) == expected | {"PROBE_PROJECT": False}
 
 
 @pytest.mark.slow

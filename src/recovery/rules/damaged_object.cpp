@@ -20,11 +20,12 @@ constexpr std::string_view kMessage =
 // of sections comes last.
 bool is_whole(const std::string& path) {
   const std::string bytes = files::read(path).value_or("");
-  if (bytes.starts_with("BC\xC0\xDE")) return true;  // LLVM bitcode.
   Elf64_Ehdr header{};
-  if (!bytes.starts_with(ELFMAG) || bytes.size() < sizeof(header)) return false;
+  // Other formats are not ours to judge.
+  if (!bytes.starts_with(ELFMAG)) return !bytes.empty();
+  if (bytes.size() < sizeof(header)) return false;
   std::memcpy(&header, bytes.data(), sizeof(header));
-  return header.e_ident[EI_CLASS] != ELFCLASS64 ||
+  return header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB ||
          header.e_shoff + size_t{header.e_shnum} * header.e_shentsize <= bytes.size();
 }
 
