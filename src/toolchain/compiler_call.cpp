@@ -244,10 +244,11 @@ std::string CompilerCall::locate(const std::string& path) const {
 
 std::string CompilerCall::variable(const char* name) const {
   const std::string start = cat(name, "=");
-  for (auto it = assignments_.rbegin(); it != assignments_.rend(); ++it) {
-    if (it->starts_with(start)) return it->substr(start.size());
+  std::string value = environment(name);
+  for (const std::string& assignment : assignments_) {
+    if (assignment.starts_with(start)) value = assignment.substr(start.size());
   }
-  return environment(name);
+  return value;
 }
 
 void CompilerCall::set_variable(const char* name, const std::string& value) {

@@ -16,7 +16,7 @@ class Planner {
     if (!request_.may_lower)
       std::erase_if(planned_, [&](const Target& t) { return would_lower(t); });
     for (const Gpu gpu : request_.gpus) {
-      if (!target_for(gpu, planned_, request_.ptx_runs)) cover(gpu);
+      if (!is_served(gpu)) cover(gpu);
     }
     std::ranges::sort(planned_);
     return planned_;
@@ -51,6 +51,13 @@ class Planner {
            });
   }
 
+  // Where machine code was asked for, PTX of our own choosing is not good enough for a card here.
+  bool is_served(Gpu gpu) const {
+    const std::optional<Target> target = target_for(gpu, planned_, request_.ptx_runs);
+    return target && (!target->is_ptx() || has(request_.requested, *target) ||
+                      std::ranges::all_of(request_.requested, &Target::is_ptx));
+  }
+
   void cover(Gpu gpu) {
     if (const std::optional<Arch> own = buildable({gpu})) return add(Target::sass(*own));
     if (!has(request_.known, Arch{gpu})) add_older(gpu, Target::sass({gpu}));
@@ -58,8 +65,8 @@ class Planner {
 
   // Serves a card that nvcc does not know with the newest older code that runs on it.
   bool add_older(Gpu gpu, const Target& wanted) {
-    for (auto it = request_.known.rbegin(); it != request_.known.rend(); ++it) {
-      const Arch arch = *it;
+    for (size_t index = request_.known.size(); index-- > 0;) {
+      const Arch arch = request_.known[index];
       if (arch.number > gpu || arch.suffix != '\0' || request_.usable(arch) != arch) continue;
       const bool sass_runs = target_for(gpu, {Target::sass(arch)}, false).has_value();
       add(sass_runs && !wanted.is_ptx() ? Target{wanted.kind, arch, arch} : Target::ptx(arch));

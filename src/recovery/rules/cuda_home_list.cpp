@@ -38,7 +38,7 @@ std::optional<Toolkit> best_entry(const std::string& list, const Site& site) {
   const std::optional<int> major = cuda_major(site);
   std::optional<Toolkit> best;
   for (const std::string_view entry : split(list, ":")) {
-    const auto toolkit = toolkit_at(substitute(std::string(entry), R"((/+(bin|lib64))?/*\z)", ""));
+    auto toolkit = toolkit_at(substitute(std::string(entry), R"((/+(bin|lib64))?/*\z)", ""));
     if (!toolkit || (toolkit->nvcc.empty() && !site.nvcc.empty())) continue;
     if (major && toolkit->version.major != major) continue;
     if (site.torch && toolkit->version == site.torch->cuda) return toolkit;
