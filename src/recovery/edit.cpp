@@ -158,7 +158,7 @@ struct Applier {
 }  // namespace
 
 UseToolkit use_toolkit(const std::string& from, const std::string& from_nvcc, const Toolkit& to) {
-  const bool shared = from == "/usr" || from == "/usr/local" || files::exists(from + "/conda-meta");
+  const bool shared = from == "/usr" || from == "/usr/local" || files::exists(from + "/bin/python");
   return {from, from_nvcc, to.nvcc, to.include, to.library, shared};
 }
 

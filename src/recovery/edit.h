@@ -22,7 +22,7 @@ struct UseToolkit {
   std::string nvcc;
   std::string include;
   std::string library;
-  bool keep_old_folders = false;  // They hold more than CUDA, as a conda prefix does.
+  bool keep_old_folders = false;  // They hold more than CUDA, as the prefix of a Python does.
 };
 
 // For the nvcc calls whose architecture_request() is `request`.
