@@ -9,15 +9,9 @@ from mends import checks, fatbin, machine
 from mends.cases import CASES, FIXTURES
 
 
-def is_slow(case):
-    """The run under the sanitizers takes every third case of a rule, to keep within CI's time."""
-    siblings = [other for other in CASES if other.folder == case.folder and not other.slow]
-    return case.slow or siblings.index(case) % 3 != 0
-
-
 def each(cases):
     def marks(case):
-        return [pytest.mark.slow] * is_slow(case) + [pytest.mark.torch] * case.setup.real_torch
+        return [pytest.mark.slow] * case.slow + [pytest.mark.torch] * case.setup.real_torch
 
     parameters = [
         pytest.param(case, id=f"{case.folder}/{case.name}", marks=marks(case)) for case in cases
