@@ -129,16 +129,12 @@ Attempt RecoveryEngine::attempt_for(const Course& course) {
 
 void RecoveryEngine::inspect_beside(const Course& course) {
   const CompilerCall& call = course.plan->edited.call;
-  if (call.tool() != ToolKind::kNvcc || call.links() ||
-      inspections_.contains(inspection_key(call))) {
-    return;
-  }
-  inspections_[inspection_key(call)];
+  if (call.tool() != ToolKind::kNvcc || call.links()) return;
+  const std::string key = inspection_key(call);
+  if (!inspections_.try_emplace(key).second) return;
   in_background(
       offload_, [this, call, extension = extension_] { return inspect(host_, call, extension); },
-      [this, key = inspection_key(call)](const std::vector<Warning>& warnings) {
-        inspections_[key].warnings = warnings;
-      });
+      [this, key](const std::vector<Warning>& warnings) { inspections_[key].warnings = warnings; });
 }
 
 void RecoveryEngine::conclude(const Job& job, Outcome outcome, std::function<void(Verdict)> done) {
@@ -197,16 +193,14 @@ void RecoveryEngine::examine_next() {
       !contains(course.last_failure.output, "No space left on device")) {
     return answer(give_up(course, {}));
   }
-  Constraints constraints{.mode = mode_, .fingerprints = course.fingerprints};
-  for (const Step& step : course.steps) constraints.rules_used.push_back(step.rule);
   // The course does not change until `answer` is called.
-  const auto work = [&course, site = site_of(course), constraints] {
+  const EditedCall* const edited = course.plan ? &course.plan->edited : nullptr;
+  Constraints constraints{.mode = mode_, .edited = edited, .fingerprints = course.fingerprints};
+  for (const Step& step : course.steps) constraints.rules_used.push_back(step.rule);
+  const auto work = [&course, edited, site = site_of(course), constraints] {
     const std::string output = clean_output(course.last_failure.output);
-    Constraints own = constraints;
-    own.edited = course.plan ? &course.plan->edited : nullptr;
-    return examine({output, course.last_failure.exit_code,
-                    own.edited != nullptr ? &own.edited->call : nullptr, &site},
-                   own);
+    const CompilerCall* const call = edited != nullptr ? &edited->call : nullptr;
+    return examine({output, course.last_failure.exit_code, call, &site}, constraints);
   };
   in_background(offload_, work, [this, &course, answer, may_retry](Examination& result) {
     if (result.mend && may_retry && !interrupted_) {
