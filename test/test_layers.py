@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 SRC = Path(__file__).resolve().parent.parent / "src"
-SEAM = "build/job_policy.h"
+SEAM = ("build/job_policy.h", "build/trace.h")
 
 # A layer may include those that it names, and all that they may include.
 USES = {
@@ -39,7 +39,7 @@ def reach(layer):
 
 
 def may_include(layer, header):
-    return header.split("/")[0] in reach(layer) or (header == SEAM and layer in POLICIES)
+    return header.split("/")[0] in reach(layer) or (header in SEAM and layer in POLICIES)
 
 
 def sources():
@@ -59,9 +59,9 @@ def includes(text):
         ("build", "base/result.h", True),
         ("graph", "build/plan.h", False),
         ("build", "toolchain/host.h", False),
-        ("recovery", SEAM, True),
+        ("recovery", SEAM[0], True),
         ("recovery", "build/plan.h", False),
-        ("toolchain", SEAM, False),
+        ("toolchain", SEAM[0], False),
     ],
 )
 def test_the_rule_itself(layer, header, allowed):
@@ -79,7 +79,7 @@ def test_no_include_goes_the_wrong_way():
 
 
 def test_the_seam_stands_alone():
-    assert includes((SRC / SEAM).read_text()) == []
+    assert all(set(includes((SRC / header).read_text())) <= set(SEAM) for header in SEAM)
 
 
 def test_the_core_knows_nothing_of_cuda():

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "app/ninja_main.h"
+#include "app/progress_feed.h"
 #include "app/settings.h"
 #include "app/ukemi_main.h"
 #include "base/files.h"
@@ -21,7 +22,11 @@ int main(int argc, char** argv) {
   }
   if (settings->mode == MendMode::kOff) return ninja_main(argc, argv, {});
   RecoveryEngine engine(settings->mode, settings->host);
-  return ninja_main(
-      argc, argv,
-      {.policy = &engine, .order_by_duration = true, .default_jobs = jobs_from_environment});
+  const std::unique_ptr<Observer> feed = open_progress_feed();
+  return ninja_main(argc, argv,
+                    {.policy = &engine,
+                     .onlooker = feed.get(),
+                     .order_by_duration = true,
+                     .memory_limit = settings->memory,
+                     .default_jobs = jobs_from_environment});
 }

@@ -8,6 +8,7 @@
 #include "base/normal_path.h"
 #include "build/builder.h"
 #include "build/catalog.h"
+#include "build/observer_pair.h"
 #include "build/targets.h"
 #include "process/self.h"
 #include "ui/messages.h"
@@ -54,7 +55,7 @@ class BuildRun {
     constexpr int kMostTries = 100;
     for (int tries = 0; tries < kMostTries; ++tries) {
       UKEMI_TRY(load());
-      Builder builder(flags_.build, loaded_->workspace, printer_, loop_, extras_.policy);
+      Builder builder(flags_.build, loaded_->workspace, observers_, loop_, extras_.policy);
       const Result<bool> remade = remake_manifest(builder);
       if (!remade && remade.error().fatal) return remade.error();
       if (!remade)
@@ -155,6 +156,7 @@ class BuildRun {
   const NinjaExtras& extras_;
   EventLoop& loop_;
   StatusPrinter printer_;
+  ObserverPair observers_{printer_, extras_.onlooker};
   RealDisk disk_;
   Stats stats_;
   std::unique_ptr<Loaded> loaded_;

@@ -5,14 +5,18 @@
 #include <optional>
 
 #include "build/job_policy.h"
+#include "build/memory_limit.h"
+#include "build/observer.h"
 
 namespace ukemi {
 
 // What sets a run apart from stock ninja's. With the defaults, nothing does.
 struct NinjaExtras {
   JobPolicy* policy = nullptr;
+  Observer* onlooker = nullptr;  // Told all that the status printer is told.
   // Start the longest chain first by recorded durations, instead of by its number of commands.
   bool order_by_duration = false;
+  std::optional<MemoryLimit> memory_limit;  // Without one, memory is not looked at.
   // Asked where no -j is given. An answer, which must be positive, counts as one.
   std::function<std::optional<int>(const JobCatalog&)> default_jobs;
 };

@@ -5,6 +5,7 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/lists.h"
+#include "base/sizes.h"
 #include "recovery/build_kind.h"
 
 namespace ukemi {
@@ -51,6 +52,13 @@ Result<Settings> read_settings() {
     const Result<std::vector<Gpu>> gpus = parse_gpus(value);
     UKEMI_TRY(gpus);
     settings.host.gpus = *gpus;
+  }
+  if (const std::string value(trim(environment("UKEMI_MEMORY"))); !value.empty()) {
+    settings.memory = {.bytes = parse_size(value), .source = "UKEMI_MEMORY"};
+    if (!settings.memory.bytes) {
+      return Error{cat("UKEMI_MEMORY is \"", value,
+                       "\"; it must be a size with a unit of K, M, G or T, as in 12G or 1.5G")};
+    }
   }
   // Before -C changes what a relative path means.
   for (const std::string& prefix : folder_list("UKEMI_SEARCH_PATH")) {

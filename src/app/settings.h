@@ -5,6 +5,7 @@
 
 #include "base/result.h"
 #include "build/job_policy.h"
+#include "build/memory_limit.h"
 #include "recovery/mend.h"
 #include "toolchain/host.h"
 
@@ -13,6 +14,7 @@ namespace ukemi {
 struct Settings {
   MendMode mode = MendMode::kAuto;
   HostSettings host;
+  MemoryLimit memory;
 };
 
 // A bad value is an error that lists the good ones. An empty value counts as none.

@@ -25,6 +25,12 @@ constexpr Subcommand kSubcommands[] = {
     {"run", "-- COMMAND...",
      "Runs a command with Ukemi as its ninja, CUDA_HOME repaired and its libraries findable.",
      run_command},
+    {"unlock", "[DIR]", "Removes torch's lock where its owner is provably dead.", unlock_command},
+    {"report", "[DIR] [-o FILE] [--trace]",
+     "Writes a page with the latest build's timeline, memory and mends, or a Chrome trace.",
+     report_command},
+    {"cache", "[--clear] [--json]", "Shows or empties the store of precompiled headers.",
+     cache_command},
 };
 
 constexpr std::string_view kSettings = R"(

@@ -16,6 +16,9 @@ int ukemi_main(const Arguments& arguments);
 Result<int> why_command(Arguments arguments);
 Result<int> doctor_command(Arguments arguments);
 Result<int> run_command(Arguments arguments);
+Result<int> unlock_command(Arguments arguments);
+Result<int> report_command(Arguments arguments);
+Result<int> cache_command(Arguments arguments);
 
 // Removes the flag from the arguments. False if it was not there.
 bool take_flag(Arguments& arguments, std::string_view flag);

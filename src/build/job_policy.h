@@ -12,6 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "build/trace.h"
+
 namespace ukemi {
 
 // One edge as the manifest states it.
@@ -40,16 +42,67 @@ class JobCatalog {
   virtual std::vector<Job> jobs() const = 0;
 };
 
-struct Attempt {
-  std::string command;
-  std::vector<std::pair<std::string, std::string>> environment;  // Set over the inherited one.
-  // Files to record as dependencies of an edge with `deps`, beside those that the depfile names.
-  std::vector<std::string> extra_dependencies;
+// What can be said of a command before it has ever been measured.
+struct CommandTraits {
+  std::string kind;             // Commands of one kind learn from each other's peaks.
+  uint64_t expected_bytes = 0;  // For the first of its kind.
+  int width = 1;                // Processes that it runs side by side, each needing that much.
+  bool repeatable = false;      // It may be stopped at any point and run again.
+  // If set, the command gets a TMPDIR of its own under this folder, which goes when it ends.
+  std::string temp_parent;
 };
 
 struct Outcome {
   int exit_code = 0;  // As ninja reports it: 128 + N for signal N.
   std::string output;
+  uint64_t peak_bytes = 0;        // Of its process tree. 0 if it ended before it was measured.
+  uint64_t budget_bytes = 0;      // The build's, at that time. 0 if there is none.
+  bool had_company = false;       // Another command ran beside it.
+  bool memory_was_short = false;  // The kernel killed for memory meanwhile, or little was left.
+};
+
+// A part of an edge's work. It must be repeatable: the core may stop it and start it again.
+struct JobStep {
+  std::string name;  // Its peak is remembered under this name and the edge's output.
+  std::string command;
+  std::vector<std::pair<std::string, std::string>> environment;
+  CommandTraits traits;
+};
+
+// Runs the steps of one attempt under the build's -j and memory budget. One step at a time runs in
+// the edge's own slot. Others wait for a further slot, in the order given, ahead of new edges.
+// Valid until finish() has been called. If the build is interrupted, the steps are stopped and no
+// `done` is called.
+class StepRunner {
+ public:
+  virtual ~StepRunner() = default;
+
+  virtual void run(JobStep step, std::function<void(Outcome)> done) = 0;
+  // Stops this attempt's steps, started or not. Their `done` is not called.
+  virtual void cancel() = 0;
+  // Processors within -j that neither a running command nor an edge that is ready would use.
+  virtual int idle_slots() const = 0;
+  // A private folder under the attempt's temp_parent, which goes when the attempt ends, also if we
+  // are killed. Empty if it cannot be made.
+  virtual std::string scratch_folder() = 0;
+  // Ends the attempt, as if its command had ended so. Cancels the steps that are left.
+  virtual void finish(Outcome outcome) = 0;
+};
+
+struct Attempt {
+  enum class Room {
+    kUsual,
+    kMore,   // Expect twice the peak measured so far, and keep at most half the jobs beside it.
+    kAlone,  // Wait for all other commands to end, and start none until this one has.
+  };
+
+  std::string command;
+  std::vector<std::pair<std::string, std::string>> environment;  // Set over the inherited one.
+  // Files to record as dependencies of an edge with `deps`, beside those that the depfile names.
+  std::vector<std::string> extra_dependencies;
+  Room room = Room::kUsual;
+  // If set, it is called instead of running the command, whose work it must do.
+  std::function<void(StepRunner&)> perform;
 };
 
 struct Verdict {
@@ -84,12 +137,21 @@ class JobPolicy {
   // conclude() if the command fails.
   virtual bool watches(std::string_view command) const = 0;
 
+  // Asked of every command before it starts, so it must be quick.
+  virtual CommandTraits traits(std::string_view /*command*/) const { return {}; }
+
+  // Whether any change of a source's time or size makes it dirty, and not only a later time.
+  virtual bool compares_inputs_exactly() const { return false; }
+
   // Neither is called in a dry run, for a console edge, or once the build has been interrupted.
   virtual void prepare(const Job& job, std::function<void(Attempt)> done) = 0;
   virtual void conclude(const Job& job, Outcome outcome, std::function<void(Verdict)> done) = 0;
 
   // The build was interrupted: make offloaded work end soon. The core waits for it.
   virtual void interrupt() = 0;
+
+  // Called before finish(), if a command has run.
+  virtual void review(const BuildTrace& /*trace*/) {}
 
   // The build is over; `error` is why, if it failed. Returns the lines with which its output ends.
   virtual std::string finish(int exit_code, std::string_view error) = 0;

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "process/system.h"
 #include "recovery/build_kind.h"
+#include "recovery/command_traits.h"
 #include "recovery/errors.h"
 #include "recovery/inspection.h"
 #include "recovery/journal.h"
@@ -56,6 +57,10 @@ std::vector<std::string> RecoveryEngine::stale_outputs() {
 
 bool RecoveryEngine::watches(std::string_view command) const {
   return extension_ || ledger_->is_in_use() || contains(command, "nvcc");
+}
+
+CommandTraits RecoveryEngine::traits(std::string_view command) const {
+  return command_traits(command, extension_);
 }
 
 RecoveryEngine::Course& RecoveryEngine::course_of(const Job& job) {
@@ -334,11 +339,8 @@ std::string RecoveryEngine::finish(int exit_code, std::string_view error) {
     if (!inspection.built) continue;
     for (const Warning& warning : inspection.warnings) narrator_.note_warning(warning);
   }
-  std::string lines = narrator_.conclude(*ledger_);
-  if (worked_ && (extension_ || narrator_.has_news() || has_journal(folder_))) {
-    write_journal(folder_, narrator_.report(*ledger_, exit_code));
-  }
-  return lines;
+  return narrator_.conclude(
+      *ledger_, {.folder = folder_, .extension = extension_, .worked = worked_}, exit_code);
 }
 
 }  // namespace ukemi

@@ -25,9 +25,12 @@ class RecoveryEngine : public JobPolicy {
   void begin(const JobCatalog& catalog, Offload offload) override;
   std::vector<std::string> stale_outputs() override;
   bool watches(std::string_view command) const override;
+  CommandTraits traits(std::string_view command) const override;
+  bool compares_inputs_exactly() const override { return extension_; }
   void prepare(const Job& job, std::function<void(Attempt)> done) override;
   void conclude(const Job& job, Outcome outcome, std::function<void(Verdict)> done) override;
   void interrupt() override;
+  void review(const BuildTrace& trace) override { narrator_.note_trace(trace); }
   std::string finish(int exit_code, std::string_view error) override;
 
  private:

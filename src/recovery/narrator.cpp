@@ -11,6 +11,8 @@
 #include "process/system.h"
 #include "recovery/errors.h"
 
+#include "recovery/journal.h"
+
 namespace ukemi {
 namespace {
 
@@ -110,7 +112,15 @@ std::string Narrator::announce(Ledger& ledger) {
   return lines;
 }
 
-std::string Narrator::conclude(Ledger& ledger) {
+std::string Narrator::conclude(Ledger& ledger, const JournalSite& site, int exit_code) {
+  std::string lines = last_lines(ledger);
+  if (site.worked && (site.extension || has_news() || has_journal(site.folder))) {
+    write_journal(site.folder, report(ledger, exit_code));
+  }
+  return lines;
+}
+
+std::string Narrator::last_lines(Ledger& ledger) {
   std::string news = announce(ledger);
   const std::vector<FailureReport>& failures = report_.failures;
   if (failures.empty()) return news;

@@ -16,12 +16,20 @@ namespace ukemi {
 FailureReport describe_failure(const std::string& output, std::string_view text, int exit_code,
                                const Explanation& explanation, std::vector<std::string> tried = {});
 
+// Decides whether and where a build's journal is written.
+struct JournalSite {
+  std::string folder;  // Ours, inside the build's.
+  bool extension = false;
+  bool worked = false;  // The engine has seen a job end.
+};
+
 class Narrator {
  public:
   void note_attempt(FailedAttempt attempt);
   void note_mended(const Mend& mend, const std::string& output);
   void note_failure(FailureReport failure) { report_.failures.push_back(std::move(failure)); }
   void note_warning(Warning warning);
+  void note_trace(const BuildTrace& trace) { trace_ = trace; }
 
   bool has_failure() const { return !report_.failures.empty(); }
   bool has_news() const;
@@ -29,14 +37,17 @@ class Narrator {
   // The mends and warnings that the user has not heard of in this build.
   std::string announce(Ledger& ledger);
 
-  // The lines with which the build ends.
-  std::string conclude(Ledger& ledger);
+  // Writes the journal, and returns the lines with which the build ends.
+  std::string conclude(Ledger& ledger, const JournalSite& site, int exit_code);
 
   // Holds every mend that shaped an output now on disk, also one from an earlier build.
   Report report(const Ledger& ledger, int exit_code) const;
 
  private:
+  std::string last_lines(Ledger& ledger);
+
   Report report_;
+  BuildTrace trace_;
   std::map<int, MendReport> mends_;
   std::set<int> announced_;
   size_t warnings_announced_ = 0;

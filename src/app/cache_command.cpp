@@ -1,0 +1,7 @@
+#include "app/ukemi_main.h"
+
+namespace ukemi {
+
+Result<int> cache_command(Arguments /*arguments*/) { return Error{"not written yet"}; }
+
+}  // namespace ukemi

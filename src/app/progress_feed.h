@@ -1,0 +1,13 @@
+// Tells a `ukemi run` above us how the build is going.
+#pragma once
+
+#include <memory>
+
+#include "build/observer.h"
+
+namespace ukemi {
+
+// Null where nobody listens.
+std::unique_ptr<Observer> open_progress_feed();
+
+}  // namespace ukemi
