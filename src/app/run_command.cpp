@@ -2,6 +2,7 @@
 // after it.
 #include <cstdio>
 
+#include "app/shim.h"
 #include "app/ukemi_main.h"
 #include "base/environment.h"
 #include "base/files.h"
@@ -48,13 +49,9 @@ void put_toolkit_right(const Toolkit& toolkit, Arguments& assignments) {
 Result<int> run_command(Arguments arguments) {
   if (!arguments.empty() && arguments[0] == "--") arguments.erase(arguments.begin());
   if (arguments.empty()) return Error{"usage: ukemi run -- COMMAND..."};
-  const Result<std::string> program = own_program_path();
-  UKEMI_TRY(program);
-  const std::string folder = files::parent(*program);
-  if (!files::is_program(folder + "/ninja")) {
-    return Error{cat("there is no `ninja` beside this program in ", folder)};
-  }
-  Arguments words = {"env", with_first(folder, "PATH")};
+  const Result<std::string> folder = ninja_shim_folder();
+  UKEMI_TRY(folder);
+  Arguments words = {"env", with_first(*folder, "PATH")};
   if (const std::optional<Toolkit> toolkit = named_toolkit()) put_toolkit_right(*toolkit, words);
   append(words, arguments);
   return replace_process(words);
