@@ -1,0 +1,131 @@
+#include "recovery/lock_owner.h"
+
+#include <chrono>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "base/debug_log.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "process/system.h"
+#include "recovery/journal.h"
+#include "toolchain/compiler_call.h"
+
+namespace ukemi {
+
+using nlohmann::json;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileFacts, inode, written_ns, size, executable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Whereabouts, host, machine, boot, container)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProcessMark, pid, start)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LockRecord, lock, place, owner, builder, built)
+
+namespace {
+
+constexpr int kFormat = 1;
+// torch closes the file just before it removes it.
+constexpr std::chrono::milliseconds kSecondLook{250};
+
+std::string record_path(const std::string& folder) {
+  return cat(folder, "/", kOwnFolder, "/torch-lock.json");
+}
+
+// Nothing if there is none of this very lock.
+Result<std::optional<LockRecord>> record_of(const std::string& folder, const FileFacts& lock) {
+  const Result<std::string> text = files::read(record_path(folder));
+  if (!text) return std::optional<LockRecord>();
+  try {
+    const json stored = json::parse(*text);
+    if (stored.at("format") != kFormat) return Error{"a later release of Ukemi has built there"};
+    const auto record = stored.get<LockRecord>();
+    return record.lock == lock ? std::optional(record) : std::nullopt;
+  } catch (const json::exception&) {
+    return std::optional<LockRecord>();
+  }
+}
+
+bool has_restarted(const LockRecord& record, const Whereabouts& here) {
+  return !here.machine.empty() && record.place.machine == here.machine &&
+         record.place.host == here.host && record.lock.written_ns / 1'000'000'000 < boot_time();
+}
+
+LockJudgement by_record(const LockRecord& record) {
+  const Whereabouts here = own_whereabouts();
+  const std::string owner = cat("its owner, process ", record.owner.pid);
+  if (here.boot.empty() || record.place.boot != here.boot) {
+    if (!here.boot.empty() && has_restarted(record, here)) {
+      return {LockState::kAbandoned, "this machine has restarted since it was made"};
+    }
+    return {LockState::kUncertain, cat(owner, ", is on another host (", record.place.host, ")")};
+  }
+  if (here.container.empty() || record.place.container != here.container) {
+    return {LockState::kUncertain, owner + ", is in another container"};
+  }
+  if (!has_ended(record.owner)) return {LockState::kHeld, owner + ", is alive"};
+  if (record.builder != own_mark() && !has_ended(record.builder)) {
+    return {LockState::kHeld,
+            cat("process ", record.builder.pid, " is finishing the build, and will remove it")};
+  }
+  return {LockState::kAbandoned, owner + ", has died"};
+}
+
+LockJudgement by_use(const std::string& path, const FileFacts& lock) {
+  // torch names no mode, so its lock is executable. One that is meant for flock() is not.
+  if (!lock.executable) return {LockState::kOtherKind, "it is not the kind that load() makes"};
+  FileUse use = use_anywhere(path);
+  if (use == FileUse::kClosed) {
+    std::this_thread::sleep_for(kSecondLook);
+    use = use_anywhere(path);
+  }
+  if (use == FileUse::kClosed) return {LockState::kAbandoned, "no process has it open"};
+  if (use == FileUse::kOpen || is_held_open(path)) {
+    return {LockState::kHeld, "a process has it open"};
+  }
+  return {LockState::kUncertain, "its owner is not on record, and may be on another host"};
+}
+
+// Stock ninja outlives its Python too, and its compilers outlive it.
+std::optional<std::string> running_build(const std::string& folder) {
+  for (const int pid : processes_in(folder)) {
+    const std::vector<std::string> words = command_line_of(pid);
+    const std::string name = words.empty() ? "" : files::name(words.front());
+    if (name == "ninja" || tool_named(name)) return cat(name, " (process ", pid, ")");
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void save_lock_record(const std::string& folder, const LockRecord& record) {
+  json stored = record;
+  stored["format"] = kFormat;
+  const std::string text = stored.dump(2, ' ', false, json::error_handler_t::replace) + "\n";
+  if (const Result<> written = files::write_atomically(record_path(folder), text); !written) {
+    debug_log(written.error().message);
+  }
+}
+
+LockJudgement judge_lock(const std::string& folder) {
+  const std::string path = lock_path(folder);
+  const std::optional<FileFacts> lock = file_facts(path);
+  if (!lock) return {};
+  if (lock->size != 0) return {LockState::kOtherKind, "it is not empty, as torch's is", *lock};
+  if (is_advisory_locked(path)) return {LockState::kHeld, "a process has locked it", *lock};
+  const Result<std::optional<LockRecord>> record = record_of(folder, *lock);
+  if (!record) return {LockState::kUncertain, record.error().message, *lock};
+
+  LockJudgement judged = *record ? by_record(**record) : by_use(path, *lock);
+  if (judged.state == LockState::kAbandoned) {
+    if (const std::optional<std::string> build = running_build(folder)) {
+      judged = {LockState::kHeld, *build + " is still building there"};
+    }
+  }
+  const std::optional<FileFacts> now = file_facts(path);
+  if (!now) return {};
+  if (now != lock) return {LockState::kHeld, "it has just changed hands", *now};
+  judged.lock = *lock;
+  judged.built = *record && (*record)->built;
+  return judged;
+}
+
+}  // namespace ukemi
