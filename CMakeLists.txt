@@ -12,8 +12,10 @@ endif()
 
 include(cmake/Compiler.cmake)
 include(cmake/Layer.cmake)
+include(cmake/Precompile.cmake)
 add_subdirectory(third_party)
 add_subdirectory(src)
+ukemi_precompile_layers()
 
 if(UKEMI_TESTS OR UKEMI_FUZZ)
   add_subdirectory(test/fuzz)

@@ -1,0 +1,37 @@
+# Makes the build cheaper under GCC, which spends most of a small file's time on the standard
+# headers. -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON switches the precompiled headers off, as clang-tidy
+# needs: it cannot read GCC's, and they would hide a missing #include.
+
+set(UKEMI_STANDARD_HEADERS
+  <algorithm> <array> <atomic> <charconv> <chrono> <cstdint> <cstdio> <cstring> <deque>
+  <filesystem> <functional> <map> <memory> <optional> <set> <span> <string> <string_view>
+  <unordered_map> <utility> <variant> <vector>)
+
+# ukemi_precompile(TARGET [HEADER...]): the standard headers and these, for this target alone.
+function(ukemi_precompile target)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_precompile_headers(${target} PRIVATE ${UKEMI_STANDARD_HEADERS} ${ARGN})
+  endif()
+endfunction()
+
+# Called once all layers exist.
+function(ukemi_precompile_layers)
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    return()
+  endif()
+  # A target of its own: a layer's definitions would make the header unfit for the other layers.
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  add_library(standard_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+  ukemi_precompile(standard_headers)
+
+  # Nearly all of recovery runs only once a command has failed, and -Os compiles sooner. GCC takes a
+  # precompiled header only under the same optimisation.
+  target_compile_options(ukemi_recovery PRIVATE $<$<CONFIG:Release>:-Os>)
+  ukemi_precompile(ukemi_recovery <base/text.h> <recovery/rule.h> <toolchain/pattern.h>)
+
+  get_property(layers GLOBAL PROPERTY UKEMI_LAYERS)
+  list(REMOVE_ITEM layers ukemi_recovery)
+  foreach(layer IN LISTS layers)
+    target_precompile_headers(${layer} REUSE_FROM standard_headers)
+  endforeach()
+endfunction()
