@@ -22,6 +22,7 @@ function(ukemi_precompile_layers)
   # A target of its own: a layer's definitions would make the header unfit for the other layers.
   file(CONFIGURE OUTPUT empty.cpp CONTENT "")
   add_library(standard_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+  target_link_libraries(standard_headers PRIVATE ukemi_warnings)  # -Wpedantic changes macros.
   ukemi_precompile(standard_headers)
 
   # Nearly all of recovery runs only once a command has failed, and -Os compiles sooner. GCC takes a
