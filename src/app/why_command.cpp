@@ -1,4 +1,4 @@
-// `ukemi why`: a build's mends and failures, from the journal or from a saved log.
+// `ukemi why`: a build's limits, mends and failures, from the journal or from a saved log.
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "recovery/journal.h"
+#include "recovery/review/bottleneck.h"
 #include "recovery/saved_log.h"
 
 namespace ukemi {
@@ -34,6 +35,7 @@ std::string as_text(const Report& report) {
         report.exit_code == 0 ? "succeeded" : cat("failed with exit code ", report.exit_code);
     text = own_line(cat("the build in ", report.directory, " ", end, " at ", report.time));
   }
+  if (report.trace) text += limit_lines(*report.trace);
   std::string details;
   for (const MendReport& mend : report.mends) details += announcement(mend);
   for (const Warning& warning : report.warnings) details += announcement(warning);

@@ -17,7 +17,9 @@ inline constexpr const char* kOwnFolder = ".ukemi";
 
 // Writes wherever it can. `folder` is ours, inside the build's.
 void write_journal(const std::string& folder, const Report& report);
-bool has_journal(const std::string& folder);
+
+Result<> write_report(const std::string& path, const Report& report);
+Result<Report> read_report(const std::string& path);
 
 Result<Report> latest_report();
 Result<Report> latest_report_in(const std::string& directory);

@@ -9,8 +9,8 @@
 #include "base/lists.h"
 #include "base/text.h"
 #include "process/system.h"
+#include "recovery/build_kind.h"
 #include "recovery/errors.h"
-
 #include "recovery/journal.h"
 
 namespace ukemi {
@@ -37,15 +37,6 @@ MendReport describe(const Mend& mend, std::vector<std::string> outputs) {
   return {mend.rule,          std::string(class_name(mend.remedy.mend_class)),
           std::move(outputs), mend.problem,
           mend.remedy.change, mend.fix};
-}
-
-// Edges that needed the same mend each for itself make one entry.
-void merge_into(std::vector<MendReport>& reports, const MendReport& report) {
-  const auto twin = std::ranges::find_if(reports, [&](const MendReport& other) {
-    return other.rule == report.rule && other.change == report.change;
-  });
-  if (twin == reports.end()) return reports.push_back(report);
-  for (const std::string& output : report.outputs) add_once(twin->outputs, output);
 }
 
 }  // namespace
@@ -87,8 +78,9 @@ void Narrator::note_warning(Warning warning) {
   if (std::ranges::none_of(report_.warnings, same)) report_.warnings.push_back(std::move(warning));
 }
 
-bool Narrator::has_news() const {
-  return !mends_.empty() || !report_.failures.empty() || !report_.warnings.empty();
+void Narrator::note_trace(const BuildTrace& trace) {
+  if (trace.runs.empty() || is_configure_probe({.outputs = {trace.runs.front().output}})) return;
+  report_.trace = trace;
 }
 
 std::string Narrator::announce(Ledger& ledger) {
@@ -114,9 +106,7 @@ std::string Narrator::announce(Ledger& ledger) {
 
 std::string Narrator::conclude(Ledger& ledger, const JournalSite& site, int exit_code) {
   std::string lines = last_lines(ledger);
-  if (site.worked && (site.extension || has_news() || has_journal(site.folder))) {
-    write_journal(site.folder, report(ledger, exit_code));
-  }
+  if (site.worked || report_.trace) write_journal(site.folder, report(ledger, exit_code));
   return lines;
 }
 

@@ -16,7 +16,7 @@ namespace ukemi {
 FailureReport describe_failure(const std::string& output, std::string_view text, int exit_code,
                                const Explanation& explanation, std::vector<std::string> tried = {});
 
-// Decides whether and where a build's journal is written.
+// Whether and where a build's journal is written.
 struct JournalSite {
   std::string folder;  // Ours, inside the build's.
   bool extension = false;
@@ -29,10 +29,9 @@ class Narrator {
   void note_mended(const Mend& mend, const std::string& output);
   void note_failure(FailureReport failure) { report_.failures.push_back(std::move(failure)); }
   void note_warning(Warning warning);
-  void note_trace(const BuildTrace& trace) { trace_ = trace; }
+  void note_trace(const BuildTrace& trace);
 
   bool has_failure() const { return !report_.failures.empty(); }
-  bool has_news() const;
 
   // The mends and warnings that the user has not heard of in this build.
   std::string announce(Ledger& ledger);
@@ -47,7 +46,6 @@ class Narrator {
   std::string last_lines(Ledger& ledger);
 
   Report report_;
-  BuildTrace trace_;
   std::map<int, MendReport> mends_;
   std::set<int> announced_;
   size_t warnings_announced_ = 0;

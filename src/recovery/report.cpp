@@ -1,5 +1,6 @@
 #include "recovery/report.h"
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "recovery/journal.h"
 #include "toolchain/pattern.h"
@@ -11,6 +12,18 @@ constexpr size_t kLongestLine = 700;
 constexpr size_t kMostTriedLines = 2;
 
 }  // namespace
+
+void merge_into(std::vector<MendReport>& reports, const MendReport& report) {
+  const auto twin = std::ranges::find_if(reports, [&](const MendReport& other) {
+    return other.rule == report.rule && other.change == report.change;
+  });
+  if (twin == reports.end()) return reports.push_back(report);
+  for (const std::string& output : report.outputs) add_once(twin->outputs, output);
+}
+
+std::string counted(size_t count, std::string_view noun) {
+  return cat(count, " ", noun, count == 1 ? "" : "s");
+}
 
 std::string own_line(std::string_view text) {
   std::string line(text.substr(0, kLongestLine));

@@ -1,9 +1,12 @@
 // What happened in one build, as the journal keeps it and as the user reads it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "build/trace.h"
 
 namespace ukemi {
 
@@ -14,6 +17,9 @@ struct MendReport {
   std::string problem;
   std::string change;
   std::string fix;
+  // The command of the first output without this mend and with it. Empty where it is not known.
+  std::string command_before;
+  std::string command_after;
 };
 
 struct FailureReport {
@@ -49,7 +55,14 @@ struct Report {
   std::vector<FailureReport> failures;
   std::vector<Warning> warnings;
   std::vector<FailedAttempt> attempts;
+  std::optional<BuildTrace> trace;  // A saved log has none, nor has a build that ran no command.
 };
+
+// Edges that needed the same mend each for itself make one entry.
+void merge_into(std::vector<MendReport>& reports, const MendReport& report);
+
+// "1 job", "2 jobs"
+std::string counted(size_t count, std::string_view noun);
 
 // One line of our own: prefixed, of bounded length, valid UTF-8, with no control characters.
 std::string own_line(std::string_view text);
