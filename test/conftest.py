@@ -11,7 +11,7 @@ import pytest
 pytest.register_assert_rewrite("mends.checks", "mends.project")
 
 ROOT = Path(__file__).resolve().parent.parent
-SETTINGS = ("UKEMI_", "NINJA_", "NVCC_", "MAX_JOBS", "MAKEFLAGS", "CLICOLOR", "NO_COLOR", "FORCE_C")
+SETTINGS = ("CCACHE_", "DISTCC_", "UKEMI_", "NINJA_", "NVCC_", "MAX_JOBS", "MAKEFLAGS", "CLICOLOR", "NO_COLOR", "FORCE_C")
 
 
 @pytest.fixture(scope="session")
@@ -35,8 +35,10 @@ def stock_ninja():
 
 @pytest.fixture(autouse=True)
 def clean_environment(monkeypatch, tmp_path_factory):
-    """Keeps the developer's settings out of the tests, and the tests out of their journal."""
+    """Keeps the developer's settings out of the tests, and the tests out of their journal and caches."""
     for name in list(os.environ):
         if name.startswith(SETTINGS) and not name.startswith("UKEMI_TEST_"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("CCACHE_DISABLE", "1")

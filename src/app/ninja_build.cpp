@@ -62,9 +62,7 @@ class BuildRun {
         return Error{cat("rebuilding '", flags_.manifest, "': ", remade.error().message)};
       if (!*remade) return build_targets(builder);
       if (flags_.build.dry_run) return 0;  // It would be remade for ever.
-      // Whatever keeps these from being written will be reported by the first record.
-      static_cast<void>(loaded_->workspace.build_log().close());
-      static_cast<void>(loaded_->workspace.deps_log().close());
+      loaded_->workspace.close_logs();
     }
     return Error{cat("manifest '", flags_.manifest, "' still dirty after ", kMostTries,
                      " tries, perhaps system time is not set")};
@@ -73,8 +71,14 @@ class BuildRun {
   // The policy may use the previous catalog until it is given the next.
   Result<> load() {
     loop_.finish_offloaded_work();
-    auto next = std::make_unique<Loaded>(disk_, flags_.stats ? &stats_ : nullptr);
-    UKEMI_TRY(load_workspace(next->workspace, flags_, Tool::Needs::kLogs));
+    std::unique_ptr<Loaded> next;
+    do {
+      next = std::make_unique<Loaded>(disk_, flags_.stats ? &stats_ : nullptr);
+      UKEMI_TRY(load_graph(next->workspace, flags_));
+      UKEMI_TRY(prepare_build_directory(next->workspace, flags_));
+    } while (had_to_wait(next->workspace));
+    UKEMI_TRY(load_logs(next->workspace, flags_, turn_));
+    if (flags_.build.dry_run) turn_.end();
     loaded_.swap(next);
     if (extras_.policy == nullptr) return {};
     extras_.policy->begin(loaded_->catalog,
@@ -82,6 +86,30 @@ class BuildRun {
                             loop_.offload(std::move(work), std::move(then));
                           });
     return {};
+  }
+
+  bool had_to_wait(const Workspace& workspace) {
+    if (!flags_.build.safeguards) return false;
+    if (!flags_.build.dry_run) return turn_.await(workspace);
+    turn_.take_for_tool(workspace, false);
+    return false;
+  }
+
+  BuildEnd carry_out(Builder& builder, JobLimit limit) {
+    turn_.warn_if_unlocked();
+    BuildEnd end = builder.run(limit);
+    if (extras_.policy == nullptr || flags_.build.dry_run) return end;
+    Workspace& workspace = loaded_->workspace;
+    const bool is_behind = workspace.build_log().is_behind() || workspace.deps_log().is_behind();
+    if (is_behind && !workspace.close_logs()) {
+      write_stderr(cat("ukemi: warning: no space left on the disk that holds ",
+                       workspace.build_log().path(),
+                       ", so the next build will repeat some of this one\n"));
+    }
+    BuildTrace trace = builder.trace();
+    trace.waited_for_lock_ms = turn_.waited_ms();
+    if (trace.run_count > 0) extras_.policy->review(trace);
+    return end;
   }
 
   // True if the manifest has changed, and must be read again.
@@ -92,7 +120,7 @@ class BuildRun {
     Result<bool> has_work = builder.plan({manifest});
     if (!has_work || !*has_work) return has_work;
     const BuildEnd end =
-        builder.run({.parallelism = chosen_jobs().value_or(default_parallelism())});
+        carry_out(builder, {.parallelism = chosen_jobs().value_or(default_parallelism())});
     if (end.exit_code != 0) return end.reason;
     if (builder.has_changed(manifest)) return true;
     builder.forget_disk();
@@ -114,7 +142,8 @@ class BuildRun {
       if (flags_.verbosity != Verbosity::kQuiet) print_info("no work to do.");
       return 0;
     }
-    const BuildEnd end = builder.run({jobs ? *jobs : default_parallelism(), jobserver.get()});
+    const BuildEnd end =
+        carry_out(builder, {jobs ? *jobs : default_parallelism(), jobserver.get()});
     if (end.reason.fatal) return end.reason;
     stop_reason_ = end.reason.message;
     if (end.exit_code != 0) print_info(cat("build stopped: ", end.reason.message, '.'));
@@ -157,6 +186,7 @@ class BuildRun {
   EventLoop& loop_;
   StatusPrinter printer_;
   ObserverPair observers_{printer_, extras_.onlooker};
+  Turn turn_;
   RealDisk disk_;
   Stats stats_;
   std::unique_ptr<Loaded> loaded_;
@@ -167,6 +197,7 @@ class BuildRun {
 }  // namespace
 
 int run_ninja_build(const NinjaFlags& flags, const NinjaExtras& extras) {
+  if (flags.build.safeguards) survive_failed_writes();
   const Result<std::unique_ptr<EventLoop>> loop = EventLoop::create();
   if (loop) return BuildRun(flags, extras, **loop).run();
   print_error(loop.error());

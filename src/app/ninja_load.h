@@ -1,11 +1,17 @@
-// Fills a workspace as ninja's flags ask.
+// Reads the manifest and the logs.
 #pragma once
 
 #include "app/ninja_flags.h"
-#include "build/workspace.h"
+#include "app/ninja_turn.h"
 
 namespace ukemi {
 
-Result<> load_workspace(Workspace& workspace, const NinjaFlags& flags, Tool::Needs needs);
+Result<> load_graph(Workspace& workspace, const NinjaFlags& flags);
+
+// Makes $builddir, unless this is a dry run.
+Result<> prepare_build_directory(Workspace& workspace, const NinjaFlags& flags);
+
+// Repairs and compacts them only if the turn allows it.
+Result<> load_logs(Workspace& workspace, const NinjaFlags& flags, const Turn& turn);
 
 }  // namespace ukemi

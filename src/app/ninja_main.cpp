@@ -24,7 +24,16 @@ Result<> enter_directory(const NinjaFlags& flags) {
 Result<int> run_tool(const NinjaFlags& flags) {
   RealDisk disk;
   Workspace workspace(disk);
-  UKEMI_TRY(load_workspace(workspace, flags, flags.tool->needs));
+  Turn turn;
+  const Tool& tool = *flags.tool;
+  if (tool.needs != Tool::Needs::kNothing) UKEMI_TRY(load_graph(workspace, flags));
+  if (tool.needs == Tool::Needs::kLogs) UKEMI_TRY(prepare_build_directory(workspace, flags));
+  const bool writes = tool.writes && !flags.build.dry_run;
+  if (flags.build.safeguards && (writes || tool.needs == Tool::Needs::kLogs)) {
+    turn.take_for_tool(workspace, writes);
+  }
+  if (tool.needs == Tool::Needs::kLogs) UKEMI_TRY(load_logs(workspace, flags, turn));
+  if (!writes) turn.end();  // Its output may go to a pager.
   Result<int> exit_code = flags.tool->run({workspace, flags.tool_word, flags.words, flags.manifest,
                                            flags.verbosity, flags.build.dry_run});
   UKEMI_TRY(workspace.expander.health());
@@ -37,6 +46,9 @@ Result<int> run(std::span<const std::string> arguments, const NinjaExtras& extra
   if (const int* const exit_code = std::get_if<int>(&*reading)) return *exit_code;
   auto& flags = std::get<NinjaFlags>(*reading);
   flags.build.order_by_duration = extras.order_by_duration;
+  flags.build.memory_limit = extras.memory_limit;
+  flags.build.safeguards = extras.policy != nullptr;
+  flags.build.quiet = flags.verbosity == Verbosity::kQuiet;
   UKEMI_TRY(enter_directory(flags));
   return flags.tool != nullptr ? run_tool(flags) : run_ninja_build(flags, extras);
 }

@@ -12,6 +12,7 @@ namespace ukemi {
 
 // What sets a run apart from stock ninja's. With the defaults, nothing does.
 struct NinjaExtras {
+  // With a policy come the safeguards: the folder lock, supervised jobs and checked outputs.
   JobPolicy* policy = nullptr;
   Observer* onlooker = nullptr;  // Told all that the status printer is told.
   // Start the longest chain first by recorded durations, instead of by its number of commands.

@@ -19,8 +19,16 @@ constexpr FileTime kMissing = 0;
 Error system_error(int code);
 bool is_not_found(const Error& error);
 
-// kMissing where there is no such file.
-Result<FileTime> modification_time(const char* path);
+bool is_disk_full(const Error& error);
+
+struct FileStatus {
+  FileTime time = kMissing;     // Of the content. kMissing where there is no such file.
+  FileTime changed = kMissing;  // Of the file itself, which no program can set back.
+  uint64_t size = 0;            // 0 for all but regular files.
+};
+
+Result<FileStatus> file_status(const char* path);
+bool is_symbolic_link(const char* path);
 
 // Succeeds if the directory is there already.
 Result<> make_directory(const std::string& path);
@@ -53,7 +61,8 @@ class MappedBytes {
 class OsFile {
  public:
   enum class Mode { kRead, kOverwrite, kAppend };
-  static Result<OsFile> open(const std::string& path, Mode mode);
+  enum class Readers { kAny, kOwner };  // Of a file that is created.
+  static Result<OsFile> open(const std::string& path, Mode mode, Readers readers = Readers::kAny);
 
   OsFile(OsFile&& other) noexcept : handle_(std::exchange(other.handle_, kClosed)) {}
   OsFile& operator=(OsFile&& other) noexcept {
@@ -67,9 +76,15 @@ class OsFile {
   Result<std::string> read_rest();
   Result<> write(std::string_view bytes);
   Result<uint64_t> size() const;
-  Result<MappedBytes> map() const;
+  enum class Reading { kWhole, kSparse };
+  Result<MappedBytes> map(Reading reading = Reading::kWhole) const;
   // Sets the file's time to now, and returns it.
   Result<FileTime> touch();
+  Result<> truncate(uint64_t size);
+  // Takes the file's exclusive lock, until it is closed. Without `wait`, false if another has it.
+  Result<bool> lock(bool wait);
+  // False once the file has been removed or replaced.
+  bool is_at(const std::string& path) const;
   // For a caller that must learn of a delayed write error.
   Result<> close();
 

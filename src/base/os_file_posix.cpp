@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,11 +14,11 @@
 namespace ukemi {
 namespace {
 
-FileTime time_of(const struct stat& status) {
+FileTime time_of(const timespec& time) {
   // Some packagers date every file to 1970, which must not read as missing.
-  if (status.st_mtim.tv_sec == 0) return 1;
-  const uint64_t seconds = status.st_mtim.tv_sec;  // Unsigned, since a wild date may overflow.
-  return static_cast<FileTime>(seconds * 1'000'000'000 + status.st_mtim.tv_nsec);
+  if (time.tv_sec == 0) return 1;
+  const uint64_t seconds = time.tv_sec;  // Unsigned, since a wild date may overflow.
+  return static_cast<FileTime>(seconds * 1'000'000'000 + time.tv_nsec);
 }
 
 Result<> checked(int status) {
@@ -33,11 +34,23 @@ Error system_error(int code) { return {std::strerror(code), code}; }
 
 bool is_not_found(const Error& error) { return error.system_code == ENOENT; }
 
-Result<FileTime> modification_time(const char* path) {
+bool is_disk_full(const Error& error) {
+  return error.system_code == ENOSPC || error.system_code == EDQUOT;
+}
+
+Result<FileStatus> file_status(const char* path) {
   struct stat status;
-  if (stat(path, &status) == 0) return time_of(status);
-  if (errno == ENOENT || errno == ENOTDIR) return kMissing;
+  if (stat(path, &status) == 0) {
+    return FileStatus{time_of(status.st_mtim), time_of(status.st_ctim),
+                      S_ISREG(status.st_mode) ? static_cast<uint64_t>(status.st_size) : 0};
+  }
+  if (errno == ENOENT || errno == ENOTDIR) return FileStatus{};
   return system_error(errno);
+}
+
+bool is_symbolic_link(const char* path) {
+  struct stat status;
+  return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
 
 Result<> make_directory(const std::string& path) {
@@ -56,7 +69,7 @@ Result<> rename_file(const std::string& from, const std::string& to) {
 }
 
 Result<> truncate_file(const std::string& path, uint64_t size) {
-  return checked(truncate(path.c_str(), static_cast<off_t>(size)));
+  return checked(::truncate(path.c_str(), static_cast<off_t>(size)));
 }
 
 void MappedBytes::detach() {
@@ -74,11 +87,12 @@ MappedBytes::~MappedBytes() {
   if (!bytes_.empty()) munmap(const_cast<char*>(bytes_.data()), bytes_.size());
 }
 
-Result<OsFile> OsFile::open(const std::string& path, Mode mode) {
+Result<OsFile> OsFile::open(const std::string& path, Mode mode, Readers readers) {
   const int flags = mode == Mode::kRead        ? O_RDONLY
                     : mode == Mode::kOverwrite ? O_WRONLY | O_CREAT | O_TRUNC
                                                : O_WRONLY | O_CREAT | O_APPEND;
-  const int opened = ::open(path.c_str(), flags | O_CLOEXEC, 0666);
+  const int opened =
+      ::open(path.c_str(), flags | O_CLOEXEC, readers == Readers::kAny ? 0666 : 0600);
   if (opened < 0) return system_error(errno);
   return OsFile(opened);
 }
@@ -120,13 +134,13 @@ Result<uint64_t> OsFile::size() const {
   return static_cast<uint64_t>(status.st_size);
 }
 
-Result<MappedBytes> OsFile::map() const {
+Result<MappedBytes> OsFile::map(Reading reading) const {
   const Result<uint64_t> length = size();
   UKEMI_TRY(length);
   MappedBytes mapped;
   if (*length == 0) return mapped;
-  void* const start =
-      mmap(nullptr, *length, PROT_READ, MAP_PRIVATE | MAP_POPULATE, descriptor(handle_), 0);
+  const int flags = MAP_PRIVATE | (reading == Reading::kWhole ? MAP_POPULATE : 0);
+  void* const start = mmap(nullptr, *length, PROT_READ, flags, descriptor(handle_), 0);
   if (start == MAP_FAILED) return system_error(errno);
   mapped.bytes_ = {static_cast<const char*>(start), *length};
   return mapped;
@@ -136,7 +150,26 @@ Result<FileTime> OsFile::touch() {
   UKEMI_TRY(checked(futimens(descriptor(handle_), nullptr)));
   struct stat status;
   UKEMI_TRY(checked(fstat(descriptor(handle_), &status)));
-  return time_of(status);
+  return time_of(status.st_mtim);
+}
+
+Result<> OsFile::truncate(uint64_t size) {
+  return checked(ftruncate(descriptor(handle_), static_cast<off_t>(size)));
+}
+
+Result<bool> OsFile::lock(bool wait) {
+  while (flock(descriptor(handle_), LOCK_EX | (wait ? 0 : LOCK_NB)) < 0) {
+    if (errno == EWOULDBLOCK) return false;
+    if (errno != EINTR) return system_error(errno);
+  }
+  return true;
+}
+
+bool OsFile::is_at(const std::string& path) const {
+  struct stat own;
+  struct stat named;
+  return fstat(descriptor(handle_), &own) == 0 && stat(path.c_str(), &named) == 0 &&
+         own.st_dev == named.st_dev && own.st_ino == named.st_ino;
 }
 
 Result<> OsFile::close() { return checked(::close(descriptor(std::exchange(handle_, kClosed)))); }

@@ -1,6 +1,7 @@
 #include "build/builder.h"
 
 #include "base/normal_path.h"
+#include "process/processors.h"
 
 namespace ukemi {
 
@@ -19,7 +20,8 @@ void Builder::forget_disk() {
 
 void Builder::begin_scan() {
   plan_.reset();
-  scan_.emplace(workspace_, options_.explain);
+  scan_.emplace(workspace_, options_.explain,
+                policy_ != nullptr && policy_->compares_inputs_exactly());
   if (policy_ == nullptr) return;
   std::string scratch;
   for (const std::string& output : policy_->stale_outputs()) {
@@ -45,6 +47,8 @@ Result<> Builder::make_plan() {
 BuildEnd Builder::run(JobLimit limit) {
   BuildTally tally;
   workspace_.deps_log().detach();
+  tracer_.totals().parallelism = limit.parallelism;
+  tracer_.totals().processors = usable_processors();
   observer_.build_started(limit.parallelism);
   const Result<End> end = run_plans(limit, tally);
   loop_.release_interrupts();
@@ -55,7 +59,7 @@ BuildEnd Builder::run(JobLimit limit) {
 Result<End> Builder::run_plans(JobLimit limit, BuildTally& tally) {
   if (!options_.dry_run) UKEMI_TRY(loop_.catch_interrupts());
   for (;;) {
-    Result<End> end = Scheduler(context(), *plan_, loop_, policy_, limit, tally).run();
+    Result<End> end = Scheduler(context(), *plan_, loop_, policy_, limit, tally, tracer_).run();
     if (!end || *end != End::kReplan) return end;
     plan_->abandon();
     begin_scan();

@@ -30,6 +30,7 @@ class Builder {
   // After a run: whether the node was rebuilt and came out changed.
   bool has_changed(NodeId node) { return scan_->file(node).dirty; }
   void forget_disk();
+  BuildTrace trace() const { return tracer_.finish(); }
 
  private:
   BuildContext context() { return {options_, workspace_, *scan_, observer_}; }
@@ -43,6 +44,7 @@ class Builder {
   Observer& observer_;
   EventLoop& loop_;
   JobPolicy* policy_;
+  Tracer tracer_{workspace_.graph};
   std::vector<NodeId> targets_;
   std::optional<Scan> scan_;
   std::optional<Plan> plan_;

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 
+#include "build/memory_limit.h"
 #include "build/observer.h"
 #include "build/scan.h"
 #include "build/workspace.h"
@@ -17,7 +18,11 @@ struct BuildOptions {
   bool explain = false;
   bool keep_depfiles = false;
   bool keep_rspfiles = false;
-  bool order_by_duration = false;  // Otherwise a chain's length is its number of commands.
+  // Children are supervised, a full disk does not stop the logs, and what is taking long is named.
+  bool safeguards = false;
+  bool quiet = false;
+  std::optional<MemoryLimit> memory_limit;  // Without one, memory is not looked at.
+  bool order_by_duration = false;           // Otherwise a chain's length is its number of commands.
   std::chrono::steady_clock::time_point program_start = std::chrono::steady_clock::now();
 };
 
@@ -34,7 +39,8 @@ struct BuildContext {
 
   std::optional<int64_t> previous_ms(const Edge& edge) const {
     for (const NodeId output : edge.outputs) {
-      if (const LogEntry* entry = workspace.build_log().find(output)) return entry->duration_ms();
+      const LogEntry* const entry = workspace.build_log().find(output);
+      if (entry != nullptr && !entry->is_unfinished()) return entry->duration_ms();
     }
     return std::nullopt;
   }

@@ -32,8 +32,14 @@ Result<> Disk::make_parent_directories(std::string_view path) {
   return {};
 }
 
-Result<FileTime> RealDisk::time(std::string_view path) {
-  Result<FileTime> found = modification_time(path.data());
+Result<FileTime> Disk::time(std::string_view path) {
+  const Result<FileStatus> found = status(path);
+  UKEMI_TRY(found);
+  return found->time;
+}
+
+Result<FileStatus> RealDisk::status(std::string_view path) {
+  Result<FileStatus> found = file_status(path.data());
   if (!found) return failed_call("stat", path, found.error());
   return found;
 }

@@ -14,8 +14,8 @@ class Disk {
  public:
   virtual ~Disk() = default;
 
-  // kMissing where there is no such file. A NUL must follow the path. For any thread.
-  virtual Result<FileTime> time(std::string_view path) = 0;
+  // A NUL must follow the path. For any thread.
+  virtual Result<FileStatus> status(std::string_view path) = 0;
   // Nothing where there is no such file. An error holds the system's text alone.
   virtual Result<std::optional<std::string>> read(const std::string& path) = 0;
   virtual Result<> write(const std::string& path, std::string_view content) = 0;
@@ -28,12 +28,14 @@ class Disk {
   virtual Result<FileTime> read_clock(const std::string& probe) = 0;
   virtual void release_clock(const std::string& probe) = 0;
 
+  // kMissing where there is no such file.
+  Result<FileTime> time(std::string_view path);
   Result<> make_parent_directories(std::string_view path);
 };
 
 class RealDisk final : public Disk {
  public:
-  Result<FileTime> time(std::string_view path) override;
+  Result<FileStatus> status(std::string_view path) override;
   Result<std::optional<std::string>> read(const std::string& path) override;
   Result<> write(const std::string& path, std::string_view content) override;
   Result<bool> remove(const std::string& path) override;

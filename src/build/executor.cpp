@@ -1,28 +1,49 @@
 #include "build/executor.h"
 
+#include <algorithm>
+
+#include "base/text.h"
 #include "build/catalog.h"
+#include "process/system.h"
 
 namespace ukemi {
 
-Executor::Executor(const BuildContext& context, EventLoop& loop, JobPolicy* policy)
+Executor::Executor(const BuildContext& context, EventLoop& loop, JobPolicy* policy,
+                   Dispatcher& dispatcher, OutputKeeper& keeper, std::function<int()> idle_slots)
     : context_(context),
       workspace_(context.workspace),
       loop_(loop),
       policy_(policy),
-      clock_probe_(workspace_.clock_probe()),
-      children_(loop) {}
+      dispatcher_(dispatcher),
+      keeper_(keeper),
+      idle_slots_(std::move(idle_slots)),
+      clock_probe_(workspace_.clock_probe()) {}
 
 bool Executor::consults_policy(const Task& task) const {
   return policy_ != nullptr && !context_.options.dry_run && loop_.interrupt_signal() == 0 &&
          !workspace_.graph.edge(task.result.edge).console();
 }
 
-Result<> Executor::start(EdgeId edge) {
+Candidate Executor::appraise(EdgeId id) {
+  const Edge& edge = workspace_.graph.edge(id);
+  Candidate candidate{id, workspace_.expander.text(edge, Symbol::kCommand)};
+  const std::string_view command = candidate.command;
+  CommandTraits& traits = candidate.traits;
+  if (policy_ != nullptr && !context_.options.dry_run && !edge.console())
+    traits = policy_->traits(command);
+  if (traits.kind.empty())
+    traits.kind = cat(edge.rule->name, ' ', command.substr(0, command.find(' ')));
+  candidate.need = dispatcher_.need_of(id, "", traits);
+  return candidate;
+}
+
+Result<> Executor::start(Candidate candidate) {
+  const EdgeId edge = candidate.edge;
   Task& task = tasks_[edge];
   task.result.edge = edge;
-  std::string command = workspace_.expander.text(workspace_.graph.edge(edge), Symbol::kCommand);
-  if (!consults_policy(task) || !policy_->watches(command)) {
-    return launch(task, {.command = std::move(command)});
+  task.traits = std::move(candidate.traits);
+  if (!consults_policy(task) || !policy_->watches(candidate.command)) {
+    return launch(task, {.command = std::move(candidate.command)});
   }
   task.job = describe_job(workspace_, edge);
   // The policy may read the response file. launch() reports any trouble in writing it.
@@ -39,26 +60,77 @@ void Executor::prepare(Task& task) {
 }
 
 Result<> Executor::launch(Task& task, Attempt attempt) {
+  const EdgeId id = task.result.edge;
+  const Edge& edge = workspace_.graph.edge(id);
+  task.result.extra_dependencies = std::move(attempt.extra_dependencies);
+  if (context_.options.dry_run) {
+    ended_.push_back(id);
+    return set_out(task, false);
+  }
+  CommandTraits traits = traits_of(task, attempt);
+  const auto on_end = [this, &task](Outcome outcome) { on_exit(task, std::move(outcome)); };
+  if (attempt.perform) {
+    UKEMI_TRY(set_out(task, false));
+    const auto steps = std::make_shared<Steps>(
+        dispatcher_,
+        Steps::Setting{id, traits.temp_parent, attempt.environment, idle_slots_, on_end});
+    task.steps = steps;
+    attempt.perform(*steps);
+    return {};
+  }
+  dispatcher_.submit(
+      {.edge = id,
+       .command = {.text = std::move(attempt.command),
+                   .environment = std::move(attempt.environment),
+                   .console = edge.console(),
+                   // It is the list of dependencies.
+                   .keep_all_output = workspace_.expander.expand(edge, Symbol::kDeps) == "msvc",
+                   .is_complete = [this, id] { return has_written_outputs(id); }},
+       .traits = std::move(traits),
+       .room = attempt.room,
+       .before_start = [this, &task](bool again) { return set_out(task, again); },
+       .done = on_end});
+  return {};
+}
+
+CommandTraits Executor::traits_of(const Task& task, const Attempt& attempt) const {
+  const bool is_edited = task.job && attempt.command != task.job->command;
+  CommandTraits traits = is_edited ? policy_->traits(attempt.command) : CommandTraits();
+  if (traits.kind.empty()) traits = task.traits;
+  if (!attempt.temp_parent.empty()) traits.temp_parent = attempt.temp_parent;
+  return traits;
+}
+
+// The last things before a command runs.
+Result<> Executor::set_out(Task& task, bool again) {
   const Edge& edge = workspace_.graph.edge(task.result.edge);
+  if (again) remove_written(task.result.edge, false);
   if (const Result<> made = make_room(edge); !made) {
     context_.observer.complain(made.error());
     return Error{};
   }
   UKEMI_TRY(workspace_.expander.health());
   task.result.start_ms = context_.now_ms();
-  if (context_.options.dry_run) {
-    ended_.push_back(task.result.edge);
-    return {};
+  if (context_.options.dry_run) return {};
+  if (!std::exchange(task.has_run, true)) keeper_.note_start(edge);
+  // A generator may call `ninja -t restat`, which replaces the log.
+  if (workspace_.expander.is_set(edge, Symbol::kGenerator)) {
+    static_cast<void>(workspace_.build_log().close());  // The next record reports any trouble.
   }
   task.result.start_time = read_clock();
-  task.result.extra_dependencies = std::move(attempt.extra_dependencies);
-  UKEMI_TRY(
-      children_.start({std::move(attempt.command), std::move(attempt.environment), edge.console()},
-                      [this, &task](int code, std::string output) {
-                        on_exit(task, {code, std::move(output)});
-                      }));
-  task.has_run = true;
   return {};
+}
+
+// A command may have left its work to a process in the background, as ninja allows.
+bool Executor::has_written_outputs(EdgeId id) {
+  const Edge& edge = workspace_.graph.edge(id);
+  return std::ranges::all_of(edge.outputs, [&](NodeId output) {
+    const std::string_view path = workspace_.graph.path(output);
+    const FileTime time = workspace_.disk.time(path).value_or(kMissing);
+    return time != kMissing &&
+           (time != context_.scan.file(output).time || workspace_.expander.restats(edge)) &&
+           !is_held_open(std::string(path));
+  });
 }
 
 // Done in a dry run too, as ninja does.
@@ -85,8 +157,13 @@ FileTime Executor::read_clock() {
 }
 
 void Executor::on_exit(Task& task, Outcome outcome) {
+  if (aborted_) return;
+  // Ctrl-C may have gone to a console job alone. Any other job that ends so has simply failed.
+  task.result.interrupted =
+      outcome.exit_code == kInterruptedExitCode &&
+      (!context_.options.safeguards || workspace_.graph.edge(task.result.edge).console());
   const bool of_interest = task.job || outcome.exit_code != 0;
-  if (!of_interest || !consults_policy(task) || outcome.exit_code == kInterruptedExitCode) {
+  if (!of_interest || !consults_policy(task) || task.result.interrupted) {
     task.result.outcome = std::move(outcome);
     ended_.push_back(task.result.edge);
     return;
@@ -117,7 +194,7 @@ Result<std::optional<JobResult>> Executor::take() {
 void Executor::abort() {
   aborted_ = true;
   if (policy_ != nullptr) policy_->interrupt();
-  children_.stop_all();
+  dispatcher_.abort();
   loop_.finish_offloaded_work();
   for (const auto& [edge, task] : tasks_) {
     if (task.has_run) remove_written(edge, true);

@@ -10,13 +10,15 @@
 
 #include "build/context.h"
 #include "build/job_policy.h"
-#include "process/children.h"
+#include "build/output_keeper.h"
+#include "build/steps.h"
 
 namespace ukemi {
 
 struct JobResult {
   EdgeId edge = EdgeId::kNone;
   Outcome outcome;
+  bool interrupted = false;
   bool replan = false;  // The policy wants the edge forgotten and the graph scanned again.
   // Of the last attempt.
   int64_t start_ms = 0;
@@ -24,12 +26,23 @@ struct JobResult {
   std::vector<std::string> extra_dependencies;
 };
 
+// An edge that is about to start.
+struct Candidate {
+  EdgeId edge = EdgeId::kNone;
+  std::string command;
+  CommandTraits traits;
+  MemoryNeed need;
+};
+
 class Executor {
  public:
-  // `policy` may be null.
-  Executor(const BuildContext& context, EventLoop& loop, JobPolicy* policy);
+  // `policy` may be null. `idle_slots` answers for a StepRunner.
+  Executor(const BuildContext& context, EventLoop& loop, JobPolicy* policy, Dispatcher& dispatcher,
+           OutputKeeper& keeper, std::function<int()> idle_slots);
 
-  Result<> start(EdgeId edge);
+  Candidate appraise(EdgeId edge);
+  // Its commands are left with the dispatcher.
+  Result<> start(Candidate candidate);
   // The jobs that have been started, and whose result has not been taken.
   size_t size() const { return tasks_.size(); }
 
@@ -43,12 +56,17 @@ class Executor {
   struct Task {
     JobResult result;
     std::optional<Job> job;  // Made only when the policy is consulted.
+    CommandTraits traits;    // Of the manifest's command.
+    std::shared_ptr<Steps> steps;
     bool has_run = false;
   };
 
   bool consults_policy(const Task& task) const;
   void prepare(Task& task);
   Result<> launch(Task& task, Attempt attempt);
+  CommandTraits traits_of(const Task& task, const Attempt& attempt) const;
+  Result<> set_out(Task& task, bool again);
+  bool has_written_outputs(EdgeId id);
   Result<> make_room(const Edge& edge);
   FileTime read_clock();
   void on_exit(Task& task, Outcome outcome);
@@ -59,12 +77,14 @@ class Executor {
   Workspace& workspace_;
   EventLoop& loop_;
   JobPolicy* policy_;
+  Dispatcher& dispatcher_;
+  OutputKeeper& keeper_;
+  std::function<int()> idle_slots_;
   std::string clock_probe_;
   std::map<EdgeId, Task> tasks_;
   std::deque<EdgeId> ended_;
   Result<> health_;
   bool aborted_ = false;
-  Children children_;
 };
 
 }  // namespace ukemi

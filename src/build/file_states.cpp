@@ -7,9 +7,10 @@
 
 namespace ukemi {
 
-void FileStates::note(NodeId node, FileTime time) {
-  const bool exists = time != kMissing;
-  states_[node] = {.time = time,
+void FileStates::note(NodeId node, const FileStatus& status) {
+  const bool exists = status.time != kMissing;
+  states_[node] = {.time = status.time,
+                   .size = status.size,
                    .known = true,
                    .exists = exists,
                    .dirty = !exists && workspace_.graph.producer(node) == EdgeId::kNone};
@@ -17,9 +18,9 @@ void FileStates::note(NodeId node, FileTime time) {
 
 Result<> FileStates::ask_disk(NodeId node) {
   const Timed timed(workspace_.stats, "node stat");
-  const Result<FileTime> time = workspace_.disk.time(workspace_.graph.path(node));
-  UKEMI_TRY(time);
-  note(node, *time);
+  const Result<FileStatus> status = workspace_.disk.status(workspace_.graph.path(node));
+  UKEMI_TRY(status);
+  note(node, *status);
   return {};
 }
 
@@ -33,8 +34,8 @@ void FileStates::learn_ahead(std::span<const NodeId> nodes) {
   run_in_parallel(nodes.size(), threads, [&](size_t begin, size_t end) {
     for (const NodeId node : nodes.subspan(begin, end - begin)) {
       if (states_[node].known) continue;
-      const Result<FileTime> time = workspace_.disk.time(workspace_.graph.path(node));
-      if (time) note(node, *time);
+      const Result<FileStatus> status = workspace_.disk.status(workspace_.graph.path(node));
+      if (status) note(node, *status);
     }
   });
 }

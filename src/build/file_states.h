@@ -9,6 +9,7 @@ namespace ukemi {
 
 struct FileState {
   FileTime time = kMissing;  // For a phony output without a file, its newest input's.
+  uint64_t size = 0;
   bool known = false;
   bool exists = false;
   bool dirty = false;  // Stays set once the file has been rebuilt, unless it came out unchanged.
@@ -28,7 +29,7 @@ class FileStates {
   void learn_ahead(std::span<const NodeId> nodes);
 
  private:
-  void note(NodeId node, FileTime time);
+  void note(NodeId node, const FileStatus& status);
   Result<> ask_disk(NodeId node);
 
   Workspace& workspace_;

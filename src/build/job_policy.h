@@ -101,6 +101,7 @@ struct Attempt {
   // Files to record as dependencies of an edge with `deps`, beside those that the depfile names.
   std::vector<std::string> extra_dependencies;
   Room room = Room::kUsual;
+  std::string temp_parent;  // If set, it stands in for the one in the command's traits.
   // If set, it is called instead of running the command, whose work it must do.
   std::function<void(StepRunner&)> perform;
 };

@@ -26,6 +26,7 @@ class Plan {
   void start();
   // The best edge that may start, or kNone.
   EdgeId peek() const { return ready_.peek(); }
+  size_t ready_count() const { return ready_.size(); }
   void pop() { ready_.pop(); }
 
   // The rebuilt node came out as it was: drops the edges that were to run only because of it.

@@ -21,6 +21,7 @@ class ReadyQueue {
   void release(EdgeId edge);
 
   EdgeId peek() const { return admitted_.empty() ? EdgeId::kNone : admitted_.top().edge; }
+  size_t size() const { return admitted_.size(); }
   void pop() { admitted_.pop(); }
 
  private:

@@ -46,8 +46,16 @@ Result<> Recorder::record(JobResult& result) {
   const Result<> logged =
       log.record(edge.outputs, {static_cast<int32_t>(result.start_ms), static_cast<int32_t>(end_ms),
                                 *time, log.hash(workspace_.expander.signature(edge))});
-  if (!logged) return Error{cat("Error writing to build log: ", logged.error().message)};
-  return has_deps ? log_dependencies(edge, *dependencies) : Result<>();
+  UKEMI_TRY(check_logged(logged, "build log"));
+  if (has_deps) UKEMI_TRY(log_dependencies(edge, *dependencies));
+  keeper_.note_success(edge, *dependencies, result.start_time);
+  return {};
+}
+
+// A log holds on to what a full disk refuses.
+Result<> Recorder::check_logged(const Result<>& logged, std::string_view title) const {
+  if (logged || (context_.options.safeguards && is_disk_full(logged.error()))) return {};
+  return Error{cat("Error writing to ", title, ": ", logged.error().message)};
 }
 
 // Also for a failed job: its output must lose the list of headers, and its depfile must go.
@@ -121,8 +129,7 @@ Result<> Recorder::log_dependencies(const Edge& edge, const std::vector<NodeId>&
   for (const NodeId output : edge.outputs) {
     const Result<FileTime> time = workspace_.disk.time(workspace_.graph.path(output));
     UKEMI_TRY(time);
-    const Result<> logged = workspace_.deps_log().record(output, *time, dependencies);
-    if (!logged) return Error{cat("Error writing to deps log: ", logged.error().message)};
+    UKEMI_TRY(check_logged(workspace_.deps_log().record(output, *time, dependencies), "deps log"));
   }
   return {};
 }

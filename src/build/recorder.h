@@ -6,14 +6,15 @@
 
 #include "build/context.h"
 #include "build/executor.h"
+#include "build/output_keeper.h"
 #include "build/plan.h"
 
 namespace ukemi {
 
 class Recorder {
  public:
-  Recorder(const BuildContext& context, Plan& plan)
-      : context_(context), workspace_(context.workspace), plan_(plan) {}
+  Recorder(const BuildContext& context, Plan& plan, OutputKeeper& keeper)
+      : context_(context), workspace_(context.workspace), plan_(plan), keeper_(keeper) {}
 
   // A job whose dependencies cannot be read becomes a failure. An error ends the build.
   Result<> record(JobResult& result);
@@ -22,12 +23,14 @@ class Recorder {
   Result<std::vector<NodeId>> collect_dependencies(const Edge& edge, JobResult& result);
   Result<std::vector<NodeId>> consume_depfile(const Edge& edge);
   Result<FileTime> settle_outputs(const Edge& edge, FileTime start_time);
+  Result<> check_logged(const Result<>& logged, std::string_view title) const;
   void remove_rspfile(const Edge& edge);
   Result<> log_dependencies(const Edge& edge, const std::vector<NodeId>& dependencies);
 
   const BuildContext& context_;
   Workspace& workspace_;
   Plan& plan_;
+  OutputKeeper& keeper_;
 };
 
 }  // namespace ukemi

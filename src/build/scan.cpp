@@ -10,9 +10,10 @@ namespace ukemi {
 
 using Visit = EdgeState::Visit;
 
-Scan::Scan(Workspace& workspace, bool explain)
+Scan::Scan(Workspace& workspace, bool explain, bool exact_inputs)
     : workspace_(workspace),
       graph_(workspace.graph),
+      exact_inputs_(exact_inputs),
       explanations_(explain),
       files_(workspace),
       discovered_(workspace, files_, explanations_),

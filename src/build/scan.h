@@ -22,7 +22,9 @@ struct EdgeState {
 
 class Scan {
  public:
-  Scan(Workspace& workspace, bool explain);
+  // With `exact_inputs`, any change of a source's time or size makes its edge dirty.
+  Scan(Workspace& workspace, bool explain, bool exact_inputs = false);
+  bool compares_inputs_exactly() const { return exact_inputs_; }
 
   // This output is dirty whatever the disk says.
   void force(NodeId output) { forced_.insert(output); }
@@ -36,6 +38,15 @@ class Scan {
 
   // Whether an edge whose inputs are all clean must run nevertheless.
   bool outputs_are_stale(const Edge& edge);
+
+  // The files that the edge reads and that nothing builds, as the logs have them now.
+  std::vector<NodeId> sources_of(const Edge& edge);
+  // Of their paths, times and sizes. Never 0.
+  uint64_t digest(std::span<const NodeId> sources);
+  // kMissing for a file that is built.
+  FileTime source_time(NodeId node) {
+    return is_source(node) && files_.learn(node) ? files_[node].time : kMissing;
+  }
 
   // Reads the file and extends the edges that use it.
   Result<std::vector<DyndepEntry>> load_dyndep(NodeId file);
@@ -67,13 +78,20 @@ class Scan {
   Result<> close(const Frame& frame);
   Error cycle_through(NodeId node) const;
 
-  NodeId newest_input(const Edge& edge);
+  NodeId newest_input(const Edge& edge, bool with_sources);
   bool phony_output_is_stale(const Edge& edge, NodeId output, NodeId newest);
   bool output_is_stale(const Edge& edge, NodeId output, NodeId newest);
   bool command_changed(const Edge& edge, const LogEntry& entry);
 
+  std::optional<OutputRecord> record_of(NodeId output);
+  bool is_source(NodeId node) const;
+  bool source_was_replaced(const Edge& edge);
+  bool output_is_damaged(const Edge& edge, NodeId output,
+                         const std::optional<OutputRecord>& record);
+
   Workspace& workspace_;
   Graph& graph_;
+  bool exact_inputs_;
   Explanations explanations_;
   FileStates files_;
   DiscoveredInputs discovered_;

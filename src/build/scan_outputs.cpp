@@ -6,17 +6,33 @@
 namespace ukemi {
 
 bool Scan::outputs_are_stale(const Edge& edge) {
-  const NodeId newest = newest_input(edge);
-  return std::ranges::any_of(edge.outputs, [&](NodeId output) {
-    return edge.phony() ? phony_output_is_stale(edge, output, newest)
-                        : output_is_stale(edge, output, newest);
-  });
+  const auto any_output = [&](const auto& test) { return std::ranges::any_of(edge.outputs, test); };
+  if (edge.phony()) {
+    const NodeId newest = newest_input(edge, true);
+    return any_output([&](NodeId output) { return phony_output_is_stale(edge, output, newest); });
+  }
+  const NodeId first = edge.outputs.front();
+  const std::optional<OutputRecord> record = record_of(first);
+  const bool has_digest = record && record->sources != 0;
+  // Sources that are exactly as they were are clean, even if they are dated in the future.
+  const bool same_sources = has_digest && record->sources == digest(sources_of(edge));
+  const NodeId newest = newest_input(edge, !same_sources);
+  if (any_output([&](NodeId output) { return output_is_stale(edge, output, newest); }) ||
+      any_output([&](NodeId output) {
+        return output_is_damaged(edge, output, output == first ? record : record_of(output));
+      })) {
+    return true;
+  }
+  if (!exact_inputs_ || same_sources || (!has_digest && !source_was_replaced(edge))) return false;
+  explanations_.add(first, "an input of ", graph_.path(first), " has been replaced");
+  return true;
 }
 
-NodeId Scan::newest_input(const Edge& edge) {
+NodeId Scan::newest_input(const Edge& edge, bool with_sources) {
   NodeId newest = NodeId::kNone;
   FileTime newest_time = 0;
   for (const NodeId input : edge.timed_inputs()) {
+    if (!with_sources && is_source(input)) continue;
     const FileTime time = files_[input].time;
     if (newest != NodeId::kNone && time <= newest_time) continue;
     newest = input;
@@ -63,6 +79,9 @@ bool Scan::output_is_stale(const Edge& edge, NodeId output, NodeId newest) {
   }
   const bool generator = workspace_.expander.is_set(edge, Symbol::kGenerator);
   if (entry == nullptr) return !generator && because("command line not found in log for ", path);
+  if (entry->is_unfinished() && workspace_.output_log() != nullptr) {
+    return because("the command for ", path, " did not finish");
+  }
   if (!generator && command_changed(edge, *entry))
     return because("command line changed for ", path);
   return predates_input(entry->time) && because_older("recorded mtime of ", entry->time);

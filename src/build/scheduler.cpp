@@ -1,41 +1,46 @@
 #include "build/scheduler.h"
 
 #include <algorithm>
-#include <climits>
 
-#include "process/processors.h"
+#include "base/text.h"
 
 namespace ukemi {
 
 Scheduler::Scheduler(const BuildContext& context, Plan& plan, EventLoop& loop, JobPolicy* policy,
-                     JobLimit limit, BuildTally& tally)
+                     JobLimit limit, BuildTally& tally, Tracer& tracer)
     : context_(context),
       plan_(plan),
       loop_(loop),
-      limit_(limit),
       tally_(tally),
-      executor_(context, loop, policy),
-      recorder_(context_, plan) {}
+      tracer_(tracer),
+      slots_(limit, context.options.max_load, context.options.safeguards),
+      keeper_(context),
+      dispatcher_(context, loop, tracer),
+      executor_(context, loop, policy, dispatcher_, keeper_, [this] { return idle_slots(); }),
+      recorder_(context_, plan, keeper_),
+      accounted_ms_(context.now_ms()) {}
 
 Result<Scheduler::End> Scheduler::run() {
   plan_.start();
   Result<End> end = run_jobs();
   if (!end || *end == End::kInterrupted) executor_.abort();
-  return_tokens();
+  slots_.keep_only(0);
+  keeper_.settle();
   return end;
 }
 
 Result<Scheduler::End> Scheduler::run_jobs() {
   while (plan_.has_work()) {
     if (loop_.interrupt_signal() != 0) return End::kInterrupted;
-    UKEMI_TRY(start_jobs());
-    return_tokens();
+    const Result<Holdup> holdup = start_jobs();
+    UKEMI_TRY(holdup);
+    slots_.keep_only(used_slots());
     if (executor_.size() == 0) break;
     Result<std::optional<JobResult>> result = executor_.take();
     UKEMI_TRY(result);
     if (!*result) {
-      loop_.wait();
-    } else if ((*result)->outcome.exit_code == kInterruptedExitCode && !(*result)->replan) {
+      wait(*holdup);
+    } else if ((*result)->interrupted) {
       return End::kInterrupted;
     } else {
       UKEMI_TRY(take_in(**result));
@@ -49,48 +54,99 @@ bool Scheduler::may_start() const {
   return !replan_ && tally_.failures < context_.options.failures_allowed;
 }
 
-bool Scheduler::has_capacity() const {
-  if (context_.options.dry_run || executor_.size() == 0) return true;
-  if (load_headroom_ <= 0) return false;
-  return limit_.jobserver != nullptr ? limit_.jobserver->try_reserve(executor_.size() + 1)
-                                     : executor_.size() < static_cast<size_t>(limit_.parallelism);
+int Scheduler::idle_slots() const {
+  const size_t wanted = used_slots() + passed_over_.size() + plan_.ready_count();
+  return std::max(slots_.processors() - static_cast<int>(wanted), 0);
 }
 
-Result<> Scheduler::start_jobs() {
-  const double max_load = context_.options.max_load;
-  load_headroom_ =
-      max_load > 0 ? static_cast<int>(std::min(max_load - load_average(), 1e9)) : INT_MAX;
-  while (may_start() && plan_.peek() != EdgeId::kNone && has_capacity()) {
-    const EdgeId id = plan_.peek();
-    plan_.pop();
-    if (context_.workspace.graph.edge(id).phony()) {
-      if (follows_new_work(id)) new_work_.insert(id);
-      UKEMI_TRY(plan_.note_success(id));
-    } else if (tally_.succeeded.contains(id) && !is_forced(id) && !follows_new_work(id)) {
-      // An edge that is always dirty, and has run under an earlier plan.
-      context_.observer.unplanned(context_.view(id));
-      UKEMI_TRY(plan_.note_success(id));
-    } else if (tally_.failed.contains(id)) {  // Under an earlier plan, which has counted it.
-      context_.observer.unplanned(context_.view(id));
-      plan_.note_failure(id);
-    } else {
-      UKEMI_TRY(start_job(id));
-    }
+// Returns why no more were started.
+Result<Scheduler::Holdup> Scheduler::start_jobs() {
+  slots_.read_load();
+  for (;;) {
+    Result<Holdup> holdup = dispatch();
+    if (!holdup || dispatcher_.has_queue()) return holdup;
+    if (!may_start() || (passed_over_.empty() && plan_.peek() == EdgeId::kNone))
+      return Holdup::kNone;
+    if (!context_.options.dry_run && !slots_.has_another(used_slots())) return Holdup::kSlot;
+    Result<std::optional<Candidate>> candidate = next_candidate();
+    UKEMI_TRY(candidate);
+    if (!*candidate) return passed_over_.empty() ? Holdup::kNone : Holdup::kMemory;
+    UKEMI_TRY(start_job(**std::move(candidate)));
   }
-  return {};
 }
 
-Result<> Scheduler::start_job(EdgeId id) {
+Result<Scheduler::Holdup> Scheduler::dispatch() {
+  return dispatcher_.dispatch([this] {
+    const bool granted = slots_.has_another(used_slots());
+    if (granted) slots_.note_start();
+    return granted;
+  });
+}
+
+// The best edge that fits in memory, if that does not delay a better one that is waiting for it.
+Result<std::optional<Candidate>> Scheduler::next_candidate() {
+  constexpr size_t kMostPassedOver = 200;
+  for (auto next = passed_over_.begin();; ++next) {
+    while (next == passed_over_.end()) {
+      const EdgeId id = plan_.peek();
+      if (id == EdgeId::kNone || passed_over_.size() >= kMostPassedOver)
+        return std::optional<Candidate>();
+      plan_.pop();
+      const Result<bool> skipped = skip_if_settled(id);
+      UKEMI_TRY(skipped);
+      if (!*skipped) next = passed_over_.insert(next, executor_.appraise(id));
+    }
+    const bool is_best = next == passed_over_.begin();
+    if (!dispatcher_.has_room_for(next->need, is_best ? nullptr : &passed_over_.front().need))
+      continue;
+    std::optional<Candidate> chosen = std::move(*next);
+    passed_over_.erase(next);
+    return chosen;
+  }
+}
+
+// True for an edge that has no command to run.
+Result<bool> Scheduler::skip_if_settled(EdgeId id) {
+  if (context_.workspace.graph.edge(id).phony()) {
+    if (follows_new_work(id)) new_work_.insert(id);
+    tracer_.note_end(id);
+    UKEMI_TRY(plan_.note_success(id));
+  } else if (tally_.succeeded.contains(id) && !is_forced(id) && !follows_new_work(id)) {
+    // An edge that is always dirty, and has run under an earlier plan.
+    context_.observer.unplanned(context_.view(id));
+    UKEMI_TRY(plan_.note_success(id));
+  } else if (tally_.failed.contains(id)) {  // Under an earlier plan, which has counted it.
+    context_.observer.unplanned(context_.view(id));
+    plan_.note_failure(id);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+Result<> Scheduler::start_job(Candidate candidate) {
   Workspace& workspace = context_.workspace;
   const Timed timed(workspace.stats, "StartEdge");
-  // A generator may call `ninja -t restat`, which replaces the log.
-  if (!context_.options.dry_run &&
-      workspace.expander.is_set(workspace.graph.edge(id), Symbol::kGenerator)) {
-    static_cast<void>(workspace.build_log().close());  // The next record reports any trouble.
+  slots_.note_start();
+  UKEMI_TRY(context_.observer.started(context_.view(candidate.edge), context_.now_ms()));
+  return executor_.start(std::move(candidate));
+}
+
+void Scheduler::wait(Holdup holdup) {
+  constexpr int64_t kWorthSayingMs = 5000;
+  loop_.wait();
+  BuildTrace& totals = tracer_.totals();
+  const int64_t now = context_.now_ms();
+  const int64_t elapsed = now - std::exchange(accounted_ms_, now);
+  int64_t& total = holdup == Holdup::kSlot     ? totals.waited_for_slot_ms
+                   : holdup == Holdup::kMemory ? totals.waited_for_memory_ms
+                                               : totals.waited_for_inputs_ms;
+  total += elapsed;
+  if (holdup == Holdup::kMemory && !context_.options.quiet && total >= kWorthSayingMs &&
+      total - elapsed < kWorthSayingMs) {
+    context_.observer.notice("ukemi: running fewer jobs at once than allowed, to stay within " +
+                             dispatcher_.describe_budget());
   }
-  --load_headroom_;
-  UKEMI_TRY(context_.observer.started(context_.view(id), context_.now_ms()));
-  return executor_.start(id);
 }
 
 Result<> Scheduler::take_in(JobResult& result) {
@@ -100,6 +156,7 @@ Result<> Scheduler::take_in(JobResult& result) {
     context_.observer.withdrawn(context_.view(result.edge));
     return {};
   }
+  tracer_.note_end(result.edge);
   Result<> recorded = recorder_.record(result);
   if (result.outcome.exit_code != 0) {
     ++tally_.failures;
@@ -123,10 +180,6 @@ bool Scheduler::follows_new_work(EdgeId id) const {
     const EdgeId producer = graph.producer(input);
     return producer != EdgeId::kNone && new_work_.contains(producer);
   });
-}
-
-void Scheduler::return_tokens() {
-  if (limit_.jobserver != nullptr) limit_.jobserver->keep_only(executor_.size());
 }
 
 }  // namespace ukemi

@@ -1,20 +1,16 @@
 // Carries out one plan: starts edges as far as the limits allow, and takes in their results.
 #pragma once
 
+#include <list>
 #include <optional>
 #include <vector>
 
 #include "build/executor.h"
 #include "build/plan.h"
 #include "build/recorder.h"
-#include "process/jobserver.h"
+#include "build/slots.h"
 
 namespace ukemi {
-
-struct JobLimit {
-  int parallelism = 1;
-  Jobserver* jobserver = nullptr;  // Where there is one, it decides instead.
-};
 
 // What outlasts a plan when the policy asks for a new one.
 struct BuildTally {
@@ -30,32 +26,42 @@ class Scheduler {
   enum class End { kComplete, kFailed, kInterrupted, kReplan };
 
   Scheduler(const BuildContext& context, Plan& plan, EventLoop& loop, JobPolicy* policy,
-            JobLimit limit, BuildTally& tally);
+            JobLimit limit, BuildTally& tally, Tracer& tracer);
 
   // No job is left running, however it ends.
   Result<End> run();
 
  private:
+  using Holdup = Dispatcher::Holdup;
+
   Result<End> run_jobs();
   bool may_start() const;
-  bool has_capacity() const;
-  Result<> start_jobs();
-  Result<> start_job(EdgeId id);
+  size_t used_slots() const { return executor_.size() + dispatcher_.extra_slots(); }
+  int idle_slots() const;
+  Result<Holdup> start_jobs();
+  Result<Holdup> dispatch();
+  Result<std::optional<Candidate>> next_candidate();
+  Result<bool> skip_if_settled(EdgeId id);
+  Result<> start_job(Candidate candidate);
+  void wait(Holdup holdup);
   Result<> take_in(JobResult& result);
   bool is_forced(EdgeId id) const;
   bool follows_new_work(EdgeId id) const;
-  void return_tokens();
 
   BuildContext context_;
   Plan& plan_;
   EventLoop& loop_;
-  JobLimit limit_;
   BuildTally& tally_;
+  Tracer& tracer_;
+  Slots slots_;
+  OutputKeeper keeper_;
+  Dispatcher dispatcher_;
   Executor executor_;
   Recorder recorder_;
-  IdSet<EdgeId> new_work_;  // What has run under this plan, and the phony edges after it.
+  std::list<Candidate> passed_over_;  // Ready, but too large for now. The best comes first.
+  IdSet<EdgeId> new_work_;            // What has run under this plan, and the phony edges after it.
   bool replan_ = false;
-  int load_headroom_ = 0;  // The jobs that -l still allows in this round of starts.
+  int64_t accounted_ms_;
 };
 
 }  // namespace ukemi

@@ -1,6 +1,10 @@
 #include "build/workspace.h"
 
+#include <unordered_set>
+
+#include "base/hash.h"
 #include "base/text.h"
+#include "state/folder_lock.h"
 
 namespace ukemi {
 namespace {
@@ -8,7 +12,7 @@ namespace {
 template <typename Log>
 Result<> load_and_compact(Log& log, std::string_view title, Workspace::Compaction compaction,
                           const Workspace::Warn& warn, const std::function<bool(NodeId)>& keep) {
-  const Result<std::string> warning = log.load();
+  const Result<std::string> warning = log.load(compaction != Workspace::Compaction::kHandsOff);
   if (!warning)
     return Error{cat("loading ", title, ' ', log.path(), ": ", warning.error().message)};
   if (!warning->empty()) warn(*warning);
@@ -51,6 +55,26 @@ Result<> Workspace::load_deps_log(Compaction compaction, const Warn& warn) {
   const Timed timed(stats, ".ninja_deps load");
   return load_and_compact(deps_log_.emplace(graph, state_path(".ninja_deps")), "deps log",
                           compaction, warn, [this](NodeId id) { return wants_deps_record(id); });
+}
+
+void Workspace::load_output_log(Compaction compaction) {
+  // Beyond this it is mostly about outputs that are long gone.
+  const size_t most_records = 1000 + 2 * build_log_->outputs().size();
+  const Timed timed(stats, ".ukemi/outputs load");
+  OutputLog& log = output_log_.emplace(state_path(cat(kOwnStateFolder, "/outputs")));
+  const bool is_tidy = log.load() && log.output_count() <= most_records;
+  if (is_tidy || compaction < Compaction::kWhenWasteful) return;
+  std::unordered_set<uint64_t> logged;
+  for (const NodeId output : build_log_->outputs()) logged.insert(rapid_hash(graph.path(output)));
+  log.rewrite([&](uint64_t output) { return logged.contains(output); });
+}
+
+// Whatever else keeps a log from being written is reported by its next record.
+bool Workspace::close_logs() {
+  static_cast<void>(build_log_->close());
+  static_cast<void>(deps_log_->close());
+  if (output_log_) output_log_->close();
+  return !build_log_->is_behind() && !deps_log_->is_behind();
 }
 
 bool Workspace::wants_deps_record(NodeId output) {

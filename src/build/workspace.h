@@ -12,13 +12,15 @@
 #include "graph/graph.h"
 #include "state/build_log.h"
 #include "state/deps_log.h"
+#include "state/output_log.h"
 
 namespace ukemi {
 
 class Workspace {
  public:
   using Warn = std::function<void(std::string_view)>;
-  enum class Compaction { kNever, kWhenWasteful, kAlways };
+  // With kHandsOff not even damage is repaired, for another process may be writing.
+  enum class Compaction { kHandsOff, kNever, kWhenWasteful, kAlways };
 
   explicit Workspace(Disk& files, Stats* timings = nullptr) : disk(files), stats(timings) {}
 
@@ -35,6 +37,14 @@ class Workspace {
   BuildLog& build_log() { return *build_log_; }
   DepsLog& deps_log() { return *deps_log_; }
 
+  // Call after load_logs(). Without it, the scan goes by ninja's rules alone.
+  void load_output_log(Compaction compaction);
+  OutputLog* output_log() { return output_log_ ? &*output_log_ : nullptr; }
+
+  // Writes what a full disk has held up, and lets another process replace the files. False if
+  // ninja's logs still lack something.
+  bool close_logs();
+
   // Whether the manifest still has a use for this output's record in the deps log.
   bool wants_deps_record(NodeId output);
 
@@ -48,6 +58,7 @@ class Workspace {
 
   std::optional<BuildLog> build_log_;
   std::optional<DepsLog> deps_log_;
+  std::optional<OutputLog> output_log_;
 };
 
 }  // namespace ukemi

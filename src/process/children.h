@@ -1,38 +1,54 @@
 // Runs shell commands side by side and collects what they print. Knows nothing of the graph.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "base/result.h"
 #include "process/event_loop.h"
+#include "process/spawn.h"
 
 namespace ukemi {
 
-// Also the code of a command that SIGINT, SIGTERM or SIGHUP has ended.
+// Without supervision, also the code of a command that SIGINT, SIGTERM or SIGHUP has ended.
 constexpr int kInterruptedExitCode = 130;
 
 struct ChildCommand {
   std::string text;
-  std::vector<std::pair<std::string, std::string>> environment;  // Set over the inherited one.
+  EnvironmentChanges environment;
   // Shares our streams and process group. Otherwise it gets a group of its own, no input, and one
   // pipe for both output streams, and has not ended until that pipe is closed.
   bool console = false;
+  bool keep_all_output = false;
+  // Asked when a supervised command has succeeded and something that it started still holds the
+  // pipe: true if the work is done, so that this is a daemon and need not be waited for.
+  std::function<bool()> is_complete;
+};
+
+struct ChildEnd {
+  int exit_code = 0;  // 128 + N for signal N.
+  std::string output;
+  uint64_t largest_process_bytes = 0;  // 0 if unknown.
 };
 
 class Children {
  public:
-  // The exit code is 128 + N for signal N.
-  using Done = std::function<void(int exit_code, std::string output)>;
+  using Done = std::function<void(ChildEnd)>;
 
-  explicit Children(EventLoop& loop);
+  // Supervised children die with us, cannot outstay a request to end, have their output bounded,
+  // and leave nothing running if they fail. Others are treated as ninja treats them.
+  Children(EventLoop& loop, bool supervised);
   ~Children();
 
   // `done` is called from the loop.
-  Result<> start(const ChildCommand& command, Done done);
+  Result<ProcessId> start(const ChildCommand& command, Done done);
+
+  // Ends a child and all that it has started. Its `done` is called once they are gone.
+  void stop(ProcessId id);
+  // What a child has printed so far.
+  std::string take_output(ProcessId id);
 
   // Passes on the interrupt, or else asks each child to end, and waits. No `done` is called.
   void stop_all();

@@ -1,7 +1,5 @@
-// uv_spawn is not used: it forks, which costs in proportion to the heap, and it cannot give a child
-// a process group without taking the terminal from it.
 #include <fcntl.h>
-#include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,103 +9,78 @@
 #include <csignal>
 #include <cstring>
 #include <list>
+#include <optional>
 
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/quote.h"
+#include "process/bounded_output.h"
 #include "process/children.h"
+#include "process/timer.h"
 #include "process/uv_handle.h"
+#include "process/warden.h"
 
 namespace ukemi {
 namespace {
 
-Error fatal_error(std::string_view call, int code) {
-  return {cat(call, ": ", std::strerror(code)), code, true};
+constexpr int64_t kRoundMs = 100;
+constexpr uint64_t kDrainMs = 300;   // For the last words of what outlives a command.
+constexpr uint64_t kGraceMs = 3000;  // To clean up after an interrupt.
+constexpr size_t kLongestArgument = (size_t{128} << 10U) - 1;
+
+// A child's figure starts at the size of its parent, so only a larger one says anything.
+uint64_t largest_process_bytes(const rusage& child) {
+  rusage own{};
+  getrusage(RUSAGE_SELF, &own);
+  return child.ru_maxrss > own.ru_maxrss ? static_cast<uint64_t>(child.ru_maxrss) << 10U : 0;
 }
 
-int exit_code_of(int status) {
-  if (WIFEXITED(status)) return WEXITSTATUS(status);
-  const int signal = WTERMSIG(status);
-  const bool interrupt = signal == SIGINT || signal == SIGTERM || signal == SIGHUP;
-  return interrupt ? kInterruptedExitCode : 128 + signal;
-}
-
-class Environment {
- public:
-  explicit Environment(const ChildCommand& command) {
-    if (command.environment.empty()) return;
-    for (char** entry = environ; *entry != nullptr; ++entry) entries_.emplace_back(*entry);
-    for (const auto& [name, value] : command.environment) {
-      const std::string prefix = name + '=';
-      std::erase_if(entries_, [&](const std::string& entry) { return entry.starts_with(prefix); });
-      entries_.push_back(prefix + value);
-    }
-    for (std::string& entry : entries_) pointers_.push_back(entry.data());
-    pointers_.push_back(nullptr);
+// Leaves the child unreaped, so that its group's number is not given to another.
+std::optional<bool> has_succeeded(ProcessId id) {
+  siginfo_t info{};
+  if (waitid(P_PID, id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == 0) {
+    return std::nullopt;
   }
-
-  char* const* pointers() const { return pointers_.empty() ? environ : pointers_.data(); }
-
- private:
-  std::vector<std::string> entries_;
-  std::vector<char*> pointers_;
-};
-
-Result<pid_t> spawn_shell(const ChildCommand& command, int output) {
-  posix_spawn_file_actions_t actions;
-  posix_spawnattr_t attributes;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigaddset(&signals, SIGPIPE);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  short flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF;
-  if (!command.console) {
-    flags |= POSIX_SPAWN_SETPGROUP;
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  }
-  posix_spawnattr_setflags(&attributes, flags);
-
-  const std::array<const char*, 4> arguments = {"/bin/sh", "-c", command.text.c_str(), nullptr};
-  pid_t pid = 0;
-  const int failure =
-      posix_spawn(&pid, arguments[0], &actions, &attributes,
-                  const_cast<char* const*>(arguments.data()), Environment(command).pointers());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) return fatal_error("posix_spawn", failure);
-  return pid;
+  return info.si_code == CLD_EXITED && info.si_status == 0;
 }
 
 }  // namespace
 
 class Children::State {
  public:
-  explicit State(EventLoop& loop) : loop_(loop) {}
+  State(EventLoop& loop, bool supervised)
+      : loop_(loop), supervised_(supervised), timer_(loop, [this] { do_round(); }) {}
 
-  Result<> start(const ChildCommand& command, Done done) {
+  Result<ProcessId> start(const ChildCommand& command, Done done) {
     UKEMI_TRY(watch_exits());
-    Child& child = children_.emplace_back(Child{this, command.console, std::move(done)});
-    const Result<pid_t> pid =
-        command.console ? spawn_shell(command, -1) : spawn_piped(command, child);
-    if (!pid) {
+    if (supervised_ && !warden_) warden_.emplace();
+    Child& child = children_.emplace_back(
+        Child{this, command.console, std::move(done), command.is_complete,
+              BoundedOutput(supervised_ && !command.keep_all_output), free_place_for_job()});
+    Result<ProcessId> id = spawn(command, child);
+    if (!id) {
+      remove_guarded_folder(child.script_folder);
       children_.pop_back();
-      return pid.error();
+      return id;
     }
-    child.pid = *pid;
-    return {};
+    child.id = *id;
+    if (supervised_) timer_.ring_within(kRoundMs);
+    return id;
   }
+
+  void stop(ProcessId id) { ask_to_end(find(id), SIGTERM, kDrainMs); }
+
+  std::string take_output(ProcessId id) { return find(id).output.take(); }
 
   void stop_all() {
     const int signal = loop_.interrupt_signal() != 0 ? loop_.interrupt_signal() : SIGTERM;
     for (Child& child : children_) {
+      child.done = nullptr;
+      if (!supervised_) child.pipe.reset();
       // A console job is in our group, and has had the terminal's signal as we have.
-      if (!child.console) kill(-child.pid, signal);
-      child.pipe.reset();
+      if (!child.console || (supervised_ && signal != SIGINT)) ask_to_end(child, signal, kGraceMs);
     }
-    for (const Child& child : children_) waitpid(child.pid, nullptr, 0);
-    children_.clear();
+    for (reap(); !children_.empty();) loop_.wait();
   }
 
  private:
@@ -115,10 +88,19 @@ class Children::State {
     State* owner;
     bool console;
     Done done;
-    pid_t pid = 0;
+    std::function<bool()> is_complete;
+    BoundedOutput output;
+    std::atomic<ProcessId>* place;
+    ProcessId id = 0;
     UvHandle<uv_pipe_t> pipe;  // Until its end has been read.
-    std::string output;
+    std::string script_folder;
+    std::optional<uint64_t> kill_at;
+    std::optional<uint64_t> leave_at;  // It has exited, and from then on its pipe is given up.
   };
+
+  Child& find(ProcessId id) { return *std::ranges::find(children_, id, &Child::id); }
+
+  uint64_t now() const { return uv_now(loop_.handle()); }
 
   Result<> watch_exits() {
     if (exits_) return {};
@@ -135,20 +117,44 @@ class Children::State {
     return check_uv("sigaction", uv_signal_start(exits_.get(), on_exit, SIGCHLD));
   }
 
-  Result<pid_t> spawn_piped(const ChildCommand& command, Child& child) {
+  Result<ProcessId> spawn(const ChildCommand& command, Child& child) {
+    const bool fits = !supervised_ || command.text.size() <= kLongestArgument;
+    const Result<std::string> script = fits ? std::string() : write_script(command.text, child);
+    UKEMI_TRY(script);
+    const auto run = [&](int output) {
+      return spawn_shell(fits ? command.text : *script, command.environment, {.output = output},
+                         child.place);
+    };
+    if (command.console) return run(ShellStreams::kOurs);
+
     Result<UvHandle<uv_pipe_t>> pipe = make_handle(uv_pipe_init, loop_.handle(), &child, 0);
     UKEMI_TRY(pipe);
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) < 0) return fatal_error("pipe", errno);
+    if (pipe2(ends.data(), O_CLOEXEC) < 0) {
+      return Error{cat("pipe: ", std::strerror(errno)), errno, true};
+    }
     child.pipe = *std::move(pipe);
     Result<> reading = check_uv("pipe", uv_pipe_open(child.pipe.get(), ends[0]));
     if (reading) {
       auto* const stream = reinterpret_cast<uv_stream_t*>(child.pipe.get());
       reading = check_uv("pipe", uv_read_start(stream, lend_buffer, on_read));
     }
-    Result<pid_t> pid = reading ? spawn_shell(command, ends[1]) : reading.error();
+    Result<ProcessId> id = reading ? run(ends[1]) : reading.error();
     close(ends[1]);
-    return pid;
+    return id;
+  }
+
+  // Returns a short command that does the same.
+  Result<std::string> write_script(const std::string& text, Child& child) {
+    const std::string temp = environment("TMPDIR");
+    child.script_folder = make_guarded_folder(temp.empty() ? "/tmp" : temp);
+    const std::string path = child.script_folder + "/command";
+    if (!child.script_folder.empty() && files::write_atomically(path, text)) {
+      return ". " + quote_word(path);
+    }
+    return Error{.message = cat("a command of ", text.size(),
+                                " bytes must run from a file, and TMPDIR cannot take one"),
+                 .fatal = true};
   }
 
   static void lend_buffer(uv_handle_t* pipe, size_t /*suggested*/, uv_buf_t* buffer) {
@@ -157,42 +163,111 @@ class Children::State {
 
   static void on_read(uv_stream_t* pipe, ssize_t count, const uv_buf_t* buffer) {
     Child& child = *static_cast<Child*>(pipe->data);
-    if (count >= 0) {
-      child.output.append(buffer->base, count);
-      return;
-    }
+    if (count >= 0) return child.output.append({buffer->base, static_cast<size_t>(count)});
     child.pipe.reset();
     child.owner->reap();
   }
 
-  // A child stays unreaped while its pipe is open, so that its group's number is not reused.
+  void ask_to_end(Child& child, int signal, uint64_t grace_ms) {
+    if (child.console) {
+      signal_tree(child, signal);
+    } else {
+      kill(-child.id, signal);
+    }
+    if (supervised_ && !child.kill_at) child.kill_at = now() + grace_ms;
+  }
+
+  static void signal_tree(const Child& child, int signal) {
+    for (const Census::Member& member : Census().take({&child.id, 1})) kill(member.id, signal);
+    kill(child.console ? child.id : -child.id, signal);
+  }
+
+  void do_round() {
+    for (Child& child : children_) {
+      if (child.kill_at && now() >= *child.kill_at) signal_tree(child, SIGKILL);
+      if (child.pipe) look_for_leftovers(child);
+    }
+    reap();
+    if (!children_.empty()) timer_.ring_within(kRoundMs);
+  }
+
+  // The shell may be gone, and the pipe held by something that it started.
+  void look_for_leftovers(Child& child) {
+    if (!child.leave_at) {
+      const std::optional<bool> succeeded = has_succeeded(child.id);
+      if (!succeeded) return;
+
+      if (!*succeeded) ask_to_end(child, SIGTERM, kDrainMs);
+      child.leave_at = child.kill_at.value_or(now()) + kDrainMs;
+    }
+    if (now() < *child.leave_at) return;
+    if (child.kill_at || !child.is_complete || child.is_complete()) give_up_pipe(child);
+  }
+
+  // A daemon that wrote into a closed pipe would die, so a reader stays for as long as it does.
+  static void give_up_pipe(Child& child) {
+    int pipe = -1;
+    uv_fileno(reinterpret_cast<uv_handle_t*>(child.pipe.get()), &pipe);
+    std::array<char, kBufferSize> unread;
+    const ssize_t count = read(pipe, unread.data(), unread.size());
+    if (count > 0) child.output.append({unread.data(), static_cast<size_t>(count)});
+    fcntl(pipe, F_SETFL, 0);
+    static_cast<void>(spawn_shell("cd /; exec cat", {}, {.input = pipe}, nullptr));
+    child.pipe.reset();
+  }
+
   void reap() {
     for (auto child = children_.begin(); child != children_.end();) {
       int status = 0;
-      if (child->pipe || child->pid == 0 || waitpid(child->pid, &status, WNOHANG) <= 0) {
+      rusage usage{};
+      if (child->pipe || child->id == 0 || wait4(child->id, &status, WNOHANG, &usage) <= 0) {
         ++child;
         continue;
       }
-      child->done(exit_code_of(status), std::move(child->output));
+      // What a failed command has left running could write over the next attempt's output.
+      if (supervised_ && !child->console && (status != 0 || child->kill_at)) {
+        kill(-child->id, SIGKILL);
+      }
+      if (child->place != nullptr) *child->place = 0;
+      remove_guarded_folder(child->script_folder);
+      if (child->done) {
+        child->done({exit_code_of(*child, status), child->output.take(),
+                     supervised_ ? largest_process_bytes(usage) : 0});
+      }
       child = children_.erase(child);
     }
+  }
+
+  int exit_code_of(const Child& child, int status) const {
+    if (WIFEXITED(status)) return WEXITSTATUS(status);
+    const int signal = WTERMSIG(status);
+    const bool interrupt = signal == SIGINT || signal == SIGTERM || signal == SIGHUP;
+    return interrupt && (child.console || !supervised_) ? kInterruptedExitCode : 128 + signal;
   }
 
   static constexpr unsigned kBufferSize = 64U << 10;
 
   EventLoop& loop_;
+  std::optional<Warden> warden_;
+  bool supervised_;
+  LoopTimer timer_;
   UvHandle<uv_signal_t> exits_;
   std::list<Child> children_;
   std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kBufferSize);
 };
 
-Children::Children(EventLoop& loop) : state_(std::make_unique<State>(loop)) {}
+Children::Children(EventLoop& loop, bool supervised)
+    : state_(std::make_unique<State>(loop, supervised)) {}
 
 Children::~Children() { stop_all(); }
 
-Result<> Children::start(const ChildCommand& command, Done done) {
+Result<ProcessId> Children::start(const ChildCommand& command, Done done) {
   return state_->start(command, std::move(done));
 }
+
+void Children::stop(ProcessId id) { state_->stop(id); }
+
+std::string Children::take_output(ProcessId id) { return state_->take_output(id); }
 
 void Children::stop_all() { state_->stop_all(); }
 

@@ -7,8 +7,12 @@
 
 namespace ukemi {
 
+// Empty if it cannot be read.
+std::string read_system_file(const std::string& path);
+
 struct ControlGroup {
   std::string folder;
+  std::string name;      // Its path from the top group.
   bool unified = false;  // Version 2.
 
   // Empty if there is no such file.

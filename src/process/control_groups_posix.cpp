@@ -4,22 +4,19 @@
 #include "process/control_groups.h"
 
 namespace ukemi {
-namespace {
 
-std::string read_or_empty(const std::string& path) {
+std::string read_system_file(const std::string& path) {
   Result<OsFile> file = OsFile::open(path, OsFile::Mode::kRead);
   return file ? file->read_rest().value_or("") : "";
 }
 
-}  // namespace
-
 std::string ControlGroup::read(std::string_view file) const {
-  return read_or_empty(cat(folder, "/", file));
+  return read_system_file(cat(folder, "/", file));
 }
 
 std::vector<ControlGroup> control_groups(std::string_view controller, const std::string& root) {
   std::vector<ControlGroup> found;
-  const std::string groups = read_or_empty(root + "/proc/self/cgroup");
+  const std::string groups = read_system_file(root + "/proc/self/cgroup");
   for (std::string_view line : split(groups, "\n")) {  // NUMBER:CONTROLLERS:PATH
     line.remove_prefix(line.find(':') + 1);
     const std::string_view controllers = line.substr(0, line.find(':'));
@@ -27,7 +24,7 @@ std::vector<ControlGroup> control_groups(std::string_view controller, const std:
     if (!unified && !contains(cat(',', controllers, ','), cat(',', controller, ','))) continue;
     const std::string top = cat(root, "/sys/fs/cgroup", unified ? "" : cat("/", controller));
     for (std::string_view group = line.substr(line.find(':') + 1);; group = parent_path(group)) {
-      found.push_back({cat(top, group), unified});
+      found.push_back({cat(top, group), std::string(group), unified});
       if (group.empty()) break;
     }
   }

@@ -1,4 +1,5 @@
-// How much memory a build may use.
+// How much memory is left for this process and its children.
+// `root` goes before the paths under /proc and /sys.
 #pragma once
 
 #include <cstdint>
@@ -7,8 +8,21 @@
 
 namespace ukemi {
 
-// In bytes: what the machine has available, or the tightest limit of this process's control groups.
-// `root` goes before the paths under /proc and /sys.
-std::optional<uint64_t> usable_memory(const std::string& root = "");
+struct FreeMemory {
+  uint64_t bytes = 0;
+  std::string source;  // What sets the figure, in words.
+};
+
+// The least of what the machine has available and what each of our control groups leaves under its
+// limit. Cached files count as free.
+std::optional<FreeMemory> free_memory(const std::string& root = "");
+
+inline std::optional<uint64_t> usable_memory(const std::string& root = "") {
+  const std::optional<FreeMemory> free = free_memory(root);
+  return free ? std::optional(free->bytes) : std::nullopt;
+}
+
+// How many processes the kernel has killed for memory: in our control group, else on the machine.
+uint64_t memory_kill_count(const std::string& root = "");
 
 }  // namespace ukemi

@@ -1,23 +1,60 @@
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "process/control_groups.h"
 #include "process/memory.h"
 
 namespace ukemi {
+namespace {
 
-std::optional<uint64_t> usable_memory(const std::string& root) {
-  const std::string machine = files::read(root + "/proc/meminfo").value_or("");
-  const std::vector<std::string_view> words = split(machine, " \n");
-  const auto label = std::ranges::find(words, "MemAvailable:");
-  if (label == words.end() || label + 1 == words.end()) return std::nullopt;
-  uint64_t bytes = parse_integer<uint64_t>(label[1]).value_or(0) * 1024;
-  for (const ControlGroup& group : control_groups("memory", root)) {
-    const std::string limit = group.read(group.unified ? "memory.max" : "memory.limit_in_bytes");
-    bytes = std::min(bytes, parse_integer<uint64_t>(trim(limit)).value_or(bytes));
+// The number after `label` in a file of such pairs.
+std::optional<uint64_t> figure(const std::string& text, std::string_view label) {
+  const size_t at = cat('\n', text).find(cat('\n', label, ' '));
+  if (at == std::string::npos) return std::nullopt;
+  const std::string_view rest = trim(std::string_view(text).substr(at + label.size()));
+  return parse_integer<uint64_t>(rest.substr(0, rest.find_first_of(" \n")));
+}
+
+std::optional<uint64_t> room_in(const ControlGroup& group) {
+  constexpr uint64_t kNoLimit = uint64_t{1} << 60U;
+  const auto number = [&](std::string_view file, uint64_t otherwise) {
+    return parse_integer<uint64_t>(trim(group.read(file))).value_or(otherwise);
+  };
+  // Above memory.high nothing is killed, but everything crawls.
+  const uint64_t limit =
+      group.unified ? std::min(number("memory.max", kNoLimit), number("memory.high", kNoLimit))
+                    : number("memory.limit_in_bytes", kNoLimit);
+  if (limit >= kNoLimit) return std::nullopt;
+  uint64_t used = number(group.unified ? "memory.current" : "memory.usage_in_bytes", 0);
+  const std::string details = group.read("memory.stat");
+  for (const char* label : {"inactive_file", "active_file", "slab_reclaimable"}) {
+    used -= std::min(used, figure(details, cat(group.unified ? "" : "total_", label)).value_or(0));
   }
-  return bytes;
+  return limit - std::min(limit, used);
+}
+
+}  // namespace
+
+std::optional<FreeMemory> free_memory(const std::string& root) {
+  std::optional<FreeMemory> least;
+  if (const auto kilobytes = figure(read_system_file(root + "/proc/meminfo"), "MemAvailable:")) {
+    least = {*kilobytes * 1024, "the machine's available memory"};
+  }
+  for (const ControlGroup& group : control_groups("memory", root)) {
+    const std::optional<uint64_t> room = room_in(group);
+    if (room && (!least || *room < least->bytes)) {
+      least = {*room, "the limit of control group " + (group.name.empty() ? "/" : group.name)};
+    }
+  }
+  return least;
+}
+
+uint64_t memory_kill_count(const std::string& root) {
+  for (const ControlGroup& group : control_groups("memory", root)) {
+    const std::string events = group.read(group.unified ? "memory.events" : "memory.oom_control");
+    if (const std::optional<uint64_t> count = figure(events, "oom_kill")) return *count;
+  }
+  return figure(read_system_file(root + "/proc/vmstat"), "oom_kill").value_or(0);
 }
 
 }  // namespace ukemi

@@ -12,11 +12,21 @@ namespace ukemi {
 // Puts the null device in place of a closed standard stream, lest a log file take its number.
 void reserve_standard_streams();
 
+// From now on a write that nobody reads, or that passes `ulimit -f`, fails instead of ending us.
+void survive_failed_writes();
+
+// How many more files this process may open.
+int spare_descriptors();
+
 bool stdout_is_terminal();
 // 0 if unknown.
 size_t stdout_columns();
 
 std::optional<std::string> environment_variable(const char* name);
+
+void set_environment_variable(const char* name, const std::string& value);
+
+std::string machine_name();
 
 Result<std::string> working_directory();
 Result<> change_directory(const std::string& path);

@@ -1,13 +1,17 @@
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #include <uv.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <csignal>
 #include <cstdlib>
 
+#include "base/files.h"
 #include "base/os_file.h"
 #include "process/self.h"
 
@@ -17,6 +21,17 @@ void reserve_standard_streams() {
   for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
   }
+}
+
+void survive_failed_writes() {
+  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
+}
+
+int spare_descriptors() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const size_t open = files::list("/proc/self/fd").size();
+  return static_cast<int>(std::min<rlim_t>(limit.rlim_cur, INT_MAX)) - static_cast<int>(open);
 }
 
 bool stdout_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
@@ -30,6 +45,17 @@ std::optional<std::string> environment_variable(const char* name) {
   const char* const value = std::getenv(name);
   if (value == nullptr) return std::nullopt;
   return value;
+}
+
+void set_environment_variable(const char* name, const std::string& value) {
+  setenv(name, value.c_str(), 1);
+}
+
+std::string machine_name() {
+  std::array<char, UV_MAXHOSTNAMESIZE> name{};
+  size_t size = name.size();
+  uv_os_gethostname(name.data(), &size);
+  return name.data();
 }
 
 Result<std::string> working_directory() {

@@ -21,7 +21,7 @@ std::optional<DiskRoom> disk_room(const std::string& folder);
 // The folder at which the file system that holds `path` is mounted.
 std::string mount_point(const std::string& path);
 
-// A new folder under `parent` that only the user can enter.
+// A new folder under `parent` that only the user can enter. It goes if a build is killed.
 std::optional<std::string> make_private_folder(const std::string& parent);
 
 // Whether a process that we can see has the file open.

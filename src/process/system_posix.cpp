@@ -11,6 +11,7 @@
 
 #include "base/files.h"
 #include "process/system.h"
+#include "process/warden.h"
 
 namespace ukemi {
 
@@ -40,8 +41,8 @@ std::string mount_point(const std::string& path) {
 }
 
 std::optional<std::string> make_private_folder(const std::string& parent) {
-  std::string path = parent + "/ukemi-XXXXXX";
-  if (mkdtemp(path.data()) == nullptr) return std::nullopt;
+  std::string path = make_guarded_folder(parent);
+  if (path.empty()) return std::nullopt;
   return path;
 }
 

@@ -46,13 +46,13 @@ int version_of(std::string_view text) {
 
 }  // namespace
 
-Result<std::string> BuildLog::load() {
+Result<std::string> BuildLog::load(bool may_repair) {
   const Result<std::optional<MappedBytes>> mapped = file_.map();
   UKEMI_TRY(mapped);
   if (!*mapped) return std::string();
   std::string warning = parse((*mapped)->bytes());
   found_ = warning.empty();
-  if (!found_) file_.discard();
+  if (!found_ && may_repair) file_.discard();
   return warning;
 }
 
@@ -125,6 +125,18 @@ Result<> BuildLog::record(std::span<const NodeId> outputs, const LogEntry& entry
     format(lines, output, entry);
   }
   return file_.append(header(), lines);
+}
+
+void BuildLog::record_unfinished(std::span<const NodeId> outputs, int32_t now_ms) {
+  std::string lines;
+  for (const NodeId output : outputs) format(lines, output, {now_ms, now_ms, 0, 0});
+  if (file_.append(header(), lines) || !file_.is_behind()) return;
+  // The disk is full, and the file must not go on vouching for them: it is written anew, when it
+  // can.
+  file_.discard();
+  std::string all;
+  for (size_t i = 0; i < outputs_.size(); ++i) format(all, outputs_[i], entries_[i]);
+  static_cast<void>(file_.append(header(), all + lines));
 }
 
 Result<> BuildLog::close() {

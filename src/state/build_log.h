@@ -23,6 +23,7 @@ struct LogEntry {
   FileTime time = 0;  // The output reflects its inputs as they were at this time.
   uint64_t command_hash = 0;
 
+  bool is_unfinished() const { return time == 0 && command_hash == 0; }
   int64_t duration_ms() const { return int64_t{end_ms} - start_ms; }
 };
 
@@ -33,7 +34,7 @@ class BuildLog {
   const std::string& path() const { return file_.path(); }
 
   // Both return a warning, or an empty string.
-  Result<std::string> load();
+  Result<std::string> load(bool may_repair = true);
   std::string parse(std::string_view text);
 
   bool was_found() const { return found_; }
@@ -47,6 +48,9 @@ class BuildLog {
   bool matches(const LogEntry& entry, std::string_view signature) const;
 
   Result<> record(std::span<const NodeId> outputs, const LogEntry& entry);
+  // Tells any later run, of any ninja, that the outputs are dirty until they are recorded again.
+  void record_unfinished(std::span<const NodeId> outputs, int32_t now_ms);
+  bool is_behind() const { return file_.is_behind(); }
   // Leaves a file, even if empty of records, and lets another process replace it.
   Result<> close();
 

@@ -40,7 +40,7 @@ bool all_below(std::span<const uint32_t> ids, uint32_t limit) {
 
 }  // namespace
 
-Result<std::string> DepsLog::load() {
+Result<std::string> DepsLog::load(bool may_repair) {
   Result<std::optional<MappedBytes>> mapped = file_.map();
   UKEMI_TRY(mapped);
   if (!*mapped) return std::string();
@@ -48,13 +48,13 @@ Result<std::string> DepsLog::load() {
   found_ = true;
   const std::string_view bytes = mapped_.bytes();
   if (!bytes.starts_with(kHeader)) {
-    file_.discard();
+    if (may_repair) file_.discard();
     return std::string(bytes.starts_with(kFirstHeader)
                            ? "deps log version change; rebuilding"
                            : "bad deps log signature or version; starting over");
   }
   const size_t sound = kHeader.size() + parse_records(bytes.substr(kHeader.size()));
-  if (sound == bytes.size()) return std::string();
+  if (sound == bytes.size() || !may_repair) return std::string();
   detach();
   UKEMI_TRY(truncate_file(path(), sound));
   return std::string("premature end of file; recovering");

@@ -33,7 +33,7 @@ class DepsLog {
   const std::string& path() const { return file_.path(); }
 
   // Cuts the file off before its first damaged record. Returns a warning, or an empty string.
-  Result<std::string> load();
+  Result<std::string> load(bool may_repair = true);
   // Call before running commands, any of which may overwrite the file.
   void detach() { mapped_.detach(); }
   // Reads what follows the header, and returns how much of it is sound. The bytes must be aligned
@@ -47,6 +47,7 @@ class DepsLog {
   size_t id_count() const { return nodes_.size(); }
 
   Result<> record(NodeId output, FileTime time, std::span<const NodeId> inputs);
+  bool is_behind() const { return file_.is_behind(); }
   // Leaves a file, even if empty of records, and lets another process replace it.
   Result<> close();
 

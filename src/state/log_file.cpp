@@ -12,28 +12,42 @@ Result<std::optional<MappedBytes>> LogFile::map() const {
 }
 
 Result<> LogFile::append(std::string_view header, std::string_view records) {
+  held_ += records;
+  Result<> written = write_held(header);
+  if (written || !is_disk_full(written.error())) held_.clear();
+  return written;
+}
+
+Result<> LogFile::write_held(std::string_view header) {
   if (!file_) {
-    Result<OsFile> file = OsFile::open(path_, OsFile::Mode::kAppend);
+    Result<OsFile> file = OsFile::open(path_, OsFile::Mode::kAppend, readers_);
     UKEMI_TRY(file);
-    const Result<uint64_t> size = file->size();
-    UKEMI_TRY(size);
-    if (*size == 0) UKEMI_TRY(file->write(header));
     file_ = *std::move(file);
   }
-  return file_->write(records);
+  const Result<uint64_t> size = file_->size();
+  UKEMI_TRY(size);
+  Result<> written = file_->write(*size == 0 ? std::string(header) + held_ : held_);
+  if (!written) static_cast<void>(file_->truncate(*size));  // Half a record would spoil the next.
+  return written;
 }
 
 Result<> LogFile::replace(std::string_view content) {
   close();
   const std::string draft = path_ + ".recompact";
-  Result<OsFile> file = OsFile::open(draft, OsFile::Mode::kOverwrite);
+  Result<OsFile> file = OsFile::open(draft, OsFile::Mode::kOverwrite, readers_);
   UKEMI_TRY(file);
-  UKEMI_TRY(file->write(content));
-  UKEMI_TRY(file->close());
-  return rename_file(draft, path_);
+  Result<> done = file->write(content);
+  if (done) done = file->close();
+  if (done) done = rename_file(draft, path_);
+  if (!done) static_cast<void>(remove_file(draft));
+  return done;
 }
 
 // If it cannot be removed, it cannot be appended to either, and that is reported then.
-void LogFile::discard() const { static_cast<void>(remove_file(path_)); }
+void LogFile::discard() {
+  close();
+  held_.clear();
+  static_cast<void>(remove_file(path_));
+}
 
 }  // namespace ukemi

@@ -12,7 +12,8 @@ namespace ukemi {
 
 class LogFile {
  public:
-  explicit LogFile(std::string path) : path_(std::move(path)) {}
+  explicit LogFile(std::string path, OsFile::Readers readers = OsFile::Readers::kAny)
+      : path_(std::move(path)), readers_(readers) {}
 
   const std::string& path() const { return path_; }
 
@@ -20,7 +21,9 @@ class LogFile {
   Result<std::optional<MappedBytes>> map() const;
 
   // One write, so that a kill tears at most the last record. A new file starts with `header`.
+  // What a full disk refuses is an error, and is also held for the next append.
   Result<> append(std::string_view header, std::string_view records);
+  bool is_behind() const { return !held_.empty(); }
 
   // The next append opens the file by name again.
   void close() { file_.reset(); }
@@ -29,10 +32,14 @@ class LogFile {
   Result<> replace(std::string_view content);
 
   // Gives up a file that cannot be read.
-  void discard() const;
+  void discard();
 
  private:
+  Result<> write_held(std::string_view header);
+
   std::string path_;
+  OsFile::Readers readers_;
+  std::string held_;
   std::optional<OsFile> file_;
 };
 

@@ -50,6 +50,8 @@ class WordReader {
     if (done()) return false;
     if (*in_ == '\\') return step_over_backslashes();
     if (in_[0] == '$' && in_[1] == '$') return emit(0, "$", 2);
+    // Compilers do not escape it. At the end of a word it may be make's, before a recipe.
+    if (in_[0] == ';' && kInWord[static_cast<uint8_t>(in_[1])]) return emit(0, ";", 1);
     ends_line_ = *in_++ == '\n';
     return false;
   }

@@ -12,7 +12,7 @@ std::span<const Tool> all_tools() {
   using enum Tool::Needs;
   static constexpr std::array<Tool, 17> kTools = {{
       {"browse", "browse dependency graph in a web browser", kManifest, run_browse},
-      {"clean", "clean built files", kManifest, run_clean},
+      {"clean", "clean built files", kManifest, run_clean, true},
       {"commands", "list all commands required to rebuild given targets", kManifest, run_commands},
       {"inputs", "list all inputs required to rebuild given targets", kManifest, run_inputs},
       {"multi-inputs", "print one or more sets of inputs required to build targets", kManifest,
@@ -25,11 +25,11 @@ std::span<const Tool> all_tools() {
       {"compdb", "dump JSON compilation database to stdout", kManifest, run_compdb},
       {"compdb-targets", "dump JSON compilation database for a given list of targets to stdout",
        kManifest, run_compdb_targets},
-      {"recompact", "recompacts ninja-internal data structures", kManifest, run_recompact},
-      {"restat", "restats all outputs in the build log", kNothing, run_restat},
+      {"recompact", "recompacts ninja-internal data structures", kManifest, run_recompact, true},
+      {"restat", "restats all outputs in the build log", kNothing, run_restat, true},
       {"rules", "list all rules", kManifest, run_rules},
       {"cleandead", "clean built files that are no longer produced by the manifest", kLogs,
-       run_cleandead},
+       run_cleandead, true},
       {"urtle", "", kNothing, run_urtle},
   }};
   return kTools;

@@ -30,6 +30,7 @@ struct Tool {
   Needs needs;
   // Returns the exit code. An error is printed by the caller, and gives 1.
   Result<int> (*run)(const ToolCall& call);
+  bool writes = false;  // It changes outputs or logs, so it waits for a build that is running.
 };
 
 std::span<const Tool> all_tools();

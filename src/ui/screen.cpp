@@ -36,6 +36,9 @@ void Screen::print(std::string_view text) {
   if (lent_) {
     if (!held_status_.empty()) held_text_ += std::exchange(held_status_, {}) + '\n';
     held_text_.append(separator).append(text);
+    // Mixing with the console job's output is the lesser evil.
+    constexpr size_t kMostHeld = size_t{32} << 20U;
+    if (held_text_.size() > kMostHeld) write_stdout(std::exchange(held_text_, {}));
     return;
   }
   write_stdout(separator);

@@ -17,10 +17,10 @@ namespace {
 // "CODE:OUTPUT"
 std::string run(const ChildCommand& command) {
   const std::unique_ptr<EventLoop> loop = *EventLoop::create();
-  Children children(*loop);
+  Children children(*loop, false);
   std::string result;
   REQUIRE(children.start(
-      command, [&](int code, const std::string& output) { result = cat(code, ':', output); }));
+      command, [&](const ChildEnd& end) { result = cat(end.exit_code, ':', end.output); }));
   while (result.empty()) loop->wait();
   return result;
 }

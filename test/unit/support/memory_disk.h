@@ -15,9 +15,10 @@ class MemoryDisk final : public Disk {
     files_[path] = {std::string(content), ++now_};
   }
 
-  Result<FileTime> time(std::string_view path) override {
+  Result<FileStatus> status(std::string_view path) override {
     const auto found = files_.find(path);
-    return found == files_.end() ? kMissing : found->second.time;
+    if (found == files_.end()) return FileStatus{};
+    return FileStatus{found->second.time, found->second.time, found->second.content.size()};
   }
 
   Result<std::optional<std::string>> read(const std::string& path) override {

@@ -1,0 +1,242 @@
+#include "build/dispatcher.h"
+
+#include <algorithm>
+#include <cerrno>
+
+#include "base/sizes.h"
+#include "base/text.h"
+#include "process/warden.h"
+
+namespace ukemi {
+namespace {
+
+constexpr int64_t kSilenceMs = 30'000;
+
+// The system is out of something that ending jobs give back.
+bool is_shortage(const Error& error) {
+  const int code = error.system_code;
+  return code == EMFILE || code == ENFILE || code == EAGAIN || code == ENOMEM;
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(const BuildContext& context, EventLoop& loop, Tracer& tracer)
+    : context_(context),
+      tracer_(tracer),
+      last_end_ms_(context.now_ms()),
+      silence_ms_(kSilenceMs),
+      timer_(loop, [this] { on_timer(); }),
+      children_(loop, context.options.safeguards) {
+  if (!context.options.memory_limit || context.options.dry_run) return;
+  governor_.emplace(*context.options.memory_limit);
+  tracer.totals().budget_bytes = governor_->budget();
+  tracer.totals().budget_source = governor_->source();
+}
+
+std::string_view Dispatcher::output_of(EdgeId edge) const {
+  const Graph& graph = context_.workspace.graph;
+  return graph.path(graph.edge(edge).outputs.front());
+}
+
+MemoryNeed Dispatcher::need_of(EdgeId edge, std::string_view step, const CommandTraits& traits) {
+  const OutputLog* const log = context_.workspace.output_log();
+  const uint64_t kilobytes = log == nullptr ? 0 : log->find(output_of(edge), step).peak_kb;
+  return forecast_.need_of(traits, kilobytes << 10U);
+}
+
+bool Dispatcher::has_room_for(const MemoryNeed& need, const MemoryNeed* passed_over) const {
+  if (running_.empty()) return true;
+  const auto objects = [&](const Run& run) { return running_.size() > run.most_beside; };
+  return std::ranges::none_of(running_, objects) &&
+         (!governor_ || governor_->fits(need, passed_over));
+}
+
+std::string Dispatcher::describe_budget() const {
+  return governor_ ? cat(size_text(governor_->budget()), " (", governor_->source(), ")") : "";
+}
+
+void Dispatcher::submit(RunOrder order) {
+  Run run{.claim = {.need = need_of(order.edge, order.step, order.traits)}};
+  if (order.room == Attempt::Room::kAlone) run.most_beside = 0;
+  if (order.room == Attempt::Room::kMore) {
+    run.most_beside = running_.size() / 2;
+    run.claim.need.at_least = 2 * run.claim.need.expected();
+  }
+  run.order = std::move(order);
+  queued_.push_back(std::move(run));
+}
+
+Result<Dispatcher::Holdup> Dispatcher::dispatch(const std::function<bool()>& take_slot) {
+  Holdup holdup = Holdup::kNone;
+  for (auto next = queued_.begin(); next != queued_.end();) {
+    const auto run = next++;
+    if (running_.size() > run->most_beside || !has_room_for(run->claim.need))
+      return Holdup::kMemory;
+    if (running_by_edge_.contains(run->order.edge) &&
+        (awaits_cancelled(run->order.edge) || !take_slot())) {
+      holdup = Holdup::kSlot;
+      continue;
+    }
+    const Result<bool> started = start(run);
+    UKEMI_TRY(started);
+    if (!*started) return Holdup::kSlot;
+  }
+  return holdup;
+}
+
+bool Dispatcher::awaits_cancelled(EdgeId edge) const {
+  return std::ranges::any_of(
+      running_, [&](const Run& run) { return run.is_cancelled && run.order.edge == edge; });
+}
+
+// False if it must wait for another command to end.
+Result<bool> Dispatcher::start(Runs::iterator run) {
+  if (run->order.before_start) UKEMI_TRY(run->order.before_start(run->put_backs > 0));
+  Result<ProcessId> id = spawn(run);
+  if (!id && context_.options.safeguards && is_shortage(id.error())) {
+    if (!running_.empty()) {
+      run->most_beside = running_.size() - 1;
+      return false;
+    }
+    context_.workspace.close_logs();
+    id = spawn(run);
+  }
+  UKEMI_TRY(id);
+  run->start_ms = context_.now_ms();
+  run->claim = {.need = run->claim.need, .root = *id};
+  run->had_company = !running_.empty();
+  if (run->had_company) running_.front().had_company = true;
+  ++running_by_edge_[run->order.edge];
+  running_.splice(running_.end(), queued_, run);
+  if (governor_) governor_->add(run->claim, run->start_ms);
+  if (context_.options.safeguards) timer_.ring_within(governor_ ? governor_->delay_ms() : 1000);
+  return true;
+}
+
+Result<ProcessId> Dispatcher::spawn(Runs::iterator run) {
+  ChildCommand& command = run->order.command;
+  const size_t own_variables = command.environment.size();
+  if (!run->order.traits.temp_parent.empty()) {
+    run->temp_folder = make_guarded_folder(run->order.traits.temp_parent);
+  }
+  if (!run->temp_folder.empty()) command.environment.emplace_back("TMPDIR", run->temp_folder);
+  Result<ProcessId> id =
+      children_.start(command, [this, run](ChildEnd end) { on_end(run, std::move(end)); });
+  command.environment.resize(own_variables);
+  if (!id) remove_guarded_folder(std::exchange(run->temp_folder, {}));
+  return id;
+}
+
+void Dispatcher::on_end(Runs::iterator run, ChildEnd end) {
+  remove_guarded_folder(std::exchange(run->temp_folder, {}));
+  if (--running_by_edge_[run->order.edge] == 0) running_by_edge_.erase(run->order.edge);
+  MemoryClaim& claim = run->claim;
+  claim.peak = std::max(claim.peak, end.largest_process_bytes);
+  if (governor_) governor_->remove(claim);
+
+  // A command that was told to stop is not believed if it says that it has succeeded.
+  using End = TracedRun::End;
+  const End how = claim.is_leaving     ? End::kPutBack
+                  : end.exit_code == 0 ? End::kSucceeded
+                                       : End::kFailed;
+  const int64_t now = context_.now_ms();
+  if (!run->is_cancelled) {
+    tracer_.note_run(run->order.edge, {"", run->order.step, run->start_ms, now, claim.peak, how});
+    remember_peak(*run, how == End::kSucceeded);
+    if (how == End::kPutBack) return put_back(run);
+  }
+  if (run->order.step.empty()) {
+    last_end_ms_ = now;
+    silence_ms_ = kSilenceMs;
+  }
+  Outcome outcome{
+      .exit_code = end.exit_code,
+      .output = std::move(end.output),
+      .peak_bytes = claim.peak,
+      .budget_bytes = governor_ ? governor_->budget() : 0,
+      .had_company = run->had_company,
+      .memory_was_short = governor_ && how == End::kFailed && governor_->memory_was_short(claim)};
+  const std::function<void(Outcome)> done = std::move(run->order.done);
+  running_.erase(run);
+  done(std::move(outcome));
+}
+
+void Dispatcher::put_back(Runs::iterator run) {
+  MemoryNeed& need = run->claim.need;
+  const uint64_t peak = run->claim.peak;
+  need.at_least = std::max({need.at_least, peak + peak / 2, need.kind->largest * need.width});
+  if (++run->put_backs >= kMostPutBacks) run->most_beside = 0;
+  context_.observer.notice(cat("ukemi: stopped ", output_of(run->order.edge), " to stay within ",
+                               describe_budget(), "; it will run again",
+                               run->most_beside == 0 ? ", alone" : ""));
+  queued_.splice(queued_.begin(), running_, run);
+}
+
+// A cache hit or an early error says little about the next run, so a lower figure is only half
+// believed, and one from a run that was cut short only if it is higher.
+void Dispatcher::remember_peak(const Run& run, bool succeeded) {
+  OutputLog* const log = context_.workspace.output_log();
+  if (!governor_ || log == nullptr) return;
+  const MemoryClaim& claim = run.claim;
+  if (succeeded && !claim.has_taught) claim.need.note_peak(claim.peak);
+  const uint64_t each = claim.peak / claim.need.width;
+  if (!succeeded && each * claim.need.width <= claim.need.expected()) return;
+  OutputRecord record = log->find(output_of(run.order.edge), run.order.step);
+  record.peak_kb = static_cast<uint32_t>(
+      std::clamp<uint64_t>(std::max<uint64_t>(each >> 10U, record.peak_kb / 2), 1, UINT32_MAX));
+  // A whole command's success is about to be written in any case.
+  log->record(record, succeeded && run.order.step.empty() ? OutputLog::kLater : OutputLog::kNow);
+}
+
+void Dispatcher::on_timer() {
+  if (running_.empty()) return;
+  const int64_t now = context_.now_ms();
+  name_silent_jobs(now);
+  if (!governor_) return timer_.ring_within(1000);
+  for (const MemoryClaim* claim : governor_->measure(now)) children_.stop(claim->root);
+  tracer_.note_memory({now, governor_->in_use()});
+  timer_.ring_within(governor_->delay_ms());
+}
+
+void Dispatcher::name_silent_jobs(int64_t now) {
+  if (context_.options.quiet || now - last_end_ms_ < silence_ms_) return;
+  silence_ms_ *= 2;
+  if (std::ranges::any_of(running_, [](const Run& run) { return run.order.command.console; }))
+    return;
+  const Run& oldest = running_.front();
+  const size_t others = running_by_edge_.size() - 1;
+  context_.observer.notice(cat("ukemi: still running after ", duration_text(now - oldest.start_ms),
+                               ": ", output_of(oldest.order.edge),
+                               others == 0 ? "" : cat(" (and ", others, " more)")));
+}
+
+void Dispatcher::cancel(EdgeId edge) {
+  for (Run& run : running_) {
+    if (run.order.edge != edge || std::exchange(run.is_cancelled, true)) continue;
+    run.claim.is_leaving = true;
+    children_.stop(run.claim.root);
+  }
+  Runs dropped;
+  for (auto next = queued_.begin(); next != queued_.end();) {
+    if (const auto run = next++; run->order.edge == edge)
+      dropped.splice(dropped.end(), queued_, run);
+  }
+  for (const Run& run : dropped) run.order.done({.exit_code = kInterruptedExitCode});
+}
+
+void Dispatcher::abort() {
+  Runs ending = std::exchange(running_, {});
+  queued_.clear();
+  running_by_edge_.clear();
+  for (Run& run : ending) {
+    if (governor_) governor_->remove(run.claim);
+    const std::string output = children_.take_output(run.claim.root);
+    if (output.empty() || !context_.options.safeguards) continue;
+    context_.observer.notice(
+        cat("ukemi: stopping ", output_of(run.order.edge), ", which has printed:\n", output));
+  }
+  children_.stop_all();
+  for (const Run& run : ending) remove_guarded_folder(run.temp_folder);
+}
+
+}  // namespace ukemi

@@ -1,0 +1,91 @@
+// Starts commands when there is a slot and memory for them, and puts one back when memory runs out.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "build/context.h"
+#include "build/memory_governor.h"
+#include "build/tracer.h"
+#include "process/children.h"
+#include "process/timer.h"
+
+namespace ukemi {
+
+struct RunOrder {
+  EdgeId edge = EdgeId::kNone;
+  std::string step;  // Empty for the edge's whole command.
+  ChildCommand command;
+  CommandTraits traits;
+  Attempt::Room room = Attempt::Room::kUsual;
+  // Before each start, which is the first unless the command has been put back. May be empty.
+  std::function<Result<>(bool again)> before_start;
+  std::function<void(Outcome)> done;
+};
+
+class Dispatcher {
+ public:
+  enum class Holdup { kNone, kSlot, kMemory };
+  static constexpr int kMostPutBacks = 3;  // After the last, the command runs alone.
+
+  Dispatcher(const BuildContext& context, EventLoop& loop, Tracer& tracer);
+
+  MemoryNeed need_of(EdgeId edge, std::string_view step, const CommandTraits& traits);
+  // Whether a further command could start now. `passed_over` is as for MemoryGovernor::fits().
+  bool has_room_for(const MemoryNeed& need, const MemoryNeed* passed_over = nullptr) const;
+  std::string describe_budget() const;
+
+  void submit(RunOrder order);
+  // Starts what can start, in order. An edge's first command runs in the slot that the edge has;
+  // for each further one `take_slot` is asked. Returns what holds up those that are left.
+  Result<Holdup> dispatch(const std::function<bool()>& take_slot);
+  bool has_queue() const { return !queued_.empty(); }
+
+  size_t extra_slots() const { return running_.size() - running_by_edge_.size(); }
+
+  // Stops an edge's commands. Each one's `done` is still called, once it is gone.
+  void cancel(EdgeId edge);
+  // Ends every command, after showing what it has printed. No `done` is called.
+  void abort();
+
+ private:
+  struct Run {
+    RunOrder order;
+    MemoryClaim claim;
+    size_t most_beside = SIZE_MAX;  // Other commands that may run while it does.
+    int put_backs = 0;
+    int64_t start_ms = 0;
+    std::string temp_folder;
+    bool had_company = false;
+    bool is_cancelled = false;
+  };
+  using Runs = std::list<Run>;
+
+  std::string_view output_of(EdgeId edge) const;
+  bool awaits_cancelled(EdgeId edge) const;
+  Result<bool> start(Runs::iterator run);
+  Result<ProcessId> spawn(Runs::iterator run);
+  void on_end(Runs::iterator run, ChildEnd end);
+  void put_back(Runs::iterator run);
+  void remember_peak(const Run& run, bool succeeded);
+  void on_timer();
+  void name_silent_jobs(int64_t now);
+
+  BuildContext context_;
+  Tracer& tracer_;
+  MemoryForecast forecast_;
+  std::optional<MemoryGovernor> governor_;
+  Runs queued_;
+  Runs running_;  // Oldest first.
+  std::map<EdgeId, int> running_by_edge_;
+  int64_t last_end_ms_;
+  int64_t silence_ms_;  // How long the build may show nothing before its jobs are named.
+  LoopTimer timer_;
+  Children children_;
+};
+
+}  // namespace ukemi

@@ -1,0 +1,40 @@
+#include "build/memory_forecast.h"
+
+#include <algorithm>
+
+namespace ukemi {
+namespace {
+
+// Generous, since such a command cannot be stopped, and brief: the first to end corrects it.
+constexpr uint64_t kGuessForStrangers = uint64_t{1} << 30U;
+
+uint64_t by_kind(const MemoryNeed& need) {
+  const KindExperience& kind = *need.kind;
+  if (kind.count == 0) {
+    return std::max(kind.largest, need.guess != 0 ? need.guess : kGuessForStrangers);
+  }
+  // Small jobs end first, so the guess fades instead of vanishing.
+  const uint64_t faded = need.guess >> std::min<uint64_t>(kind.count, 63);
+  // Where a mistake can be undone, it pays not to assume the worst.
+  return std::max(faded,
+                  need.repeatable ? (kind.total / kind.count + kind.largest) / 2 : kind.largest);
+}
+
+}  // namespace
+
+uint64_t MemoryNeed::expected() const {
+  const uint64_t each = remembered != 0 ? remembered : by_kind(*this);
+  return std::max(at_least, each * width);
+}
+
+void MemoryNeed::note_use(uint64_t bytes) const {
+  kind->largest = std::max(kind->largest, bytes / width);
+}
+
+void MemoryNeed::note_peak(uint64_t bytes) const {
+  note_use(bytes);
+  ++kind->count;
+  kind->total += bytes / width;
+}
+
+}  // namespace ukemi

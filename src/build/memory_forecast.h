@@ -1,0 +1,49 @@
+// How much memory a command will need: what it needed last time, else what others of its kind have
+// needed in this build, else a first guess.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "build/job_policy.h"
+
+namespace ukemi {
+
+// What the commands of one kind have shown so far, for each process that they run side by side.
+struct KindExperience {
+  uint64_t count = 0;  // Of those whose peak is known.
+  uint64_t total = 0;
+  uint64_t largest = 0;  // Also among those still running.
+};
+
+// Always answers from the latest experience, which must outlive it.
+struct MemoryNeed {
+  KindExperience* kind = nullptr;
+  uint64_t guess = 0;       // 0 for a program of which nothing is known.
+  uint64_t remembered = 0;  // 0 if it has never been measured.
+  uint64_t at_least = 0;    // In all, as an attempt that was cut short has shown.
+  int width = 1;
+  bool repeatable = false;
+
+  uint64_t expected() const;
+  // Tells the others of its kind.
+  void note_use(uint64_t bytes) const;
+  void note_peak(uint64_t bytes) const;
+};
+
+class MemoryForecast {
+ public:
+  MemoryNeed need_of(const CommandTraits& traits, uint64_t remembered) {
+    return {.kind = &kinds_[traits.kind],
+            .guess = traits.expected_bytes,
+            .remembered = remembered,
+            .width = traits.width < 1 ? 1 : traits.width,
+            .repeatable = traits.repeatable};
+  }
+
+ private:
+  std::map<std::string, KindExperience> kinds_;
+};
+
+}  // namespace ukemi

@@ -1,0 +1,68 @@
+// Keeps the running commands inside the memory budget: says whether one more fits, measures them,
+// and names those that must stop before the budget is crossed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "build/memory_forecast.h"
+#include "build/memory_limit.h"
+#include "process/census.h"
+
+namespace ukemi {
+
+// One running command's share.
+struct MemoryClaim {
+  MemoryNeed need;
+  ProcessId root = 0;
+  int64_t measured_ms = 0;  // At first, when it started.
+  int64_t grown_ms = 0;     // When its peak last rose.
+  uint64_t bytes = 0;
+  uint64_t peak = 0;
+  uint64_t bytes_per_ms = 0;
+  uint64_t kills_before = 0;
+  bool has_taught = false;  // Its kind has been told its peak.
+  bool was_tight = false;
+  bool is_leaving = false;
+};
+
+class MemoryGovernor {
+ public:
+  explicit MemoryGovernor(MemoryLimit limit);
+
+  uint64_t budget() const { return budget_; }
+  const std::string& source() const { return source_; }
+  uint64_t in_use() const { return in_use_; }
+
+  // Beside the running commands. `passed_over` has waited longer, and must not be held up by this.
+  bool fits(const MemoryNeed& need, const MemoryNeed* passed_over = nullptr) const;
+
+  // The claim stays where it is until it is removed.
+  void add(MemoryClaim& claim, int64_t now);
+  void remove(MemoryClaim& claim);
+
+  // Returns the commands to stop, youngest first, and marks them as leaving.
+  std::vector<MemoryClaim*> measure(int64_t now);
+  // The less room is left, the sooner the next measurement is due.
+  int64_t delay_ms() const;
+
+  bool memory_was_short(const MemoryClaim& claim) const;
+
+ private:
+  void read_budget();
+  uint64_t ceiling() const { return budget_ - budget_ / 50; }
+  std::vector<MemoryClaim*> choose_leavers();
+
+  MemoryLimit limit_;
+  uint64_t budget_ = 0;
+  std::string source_;
+  uint64_t in_use_ = 0;
+  uint64_t kills_ = 0;
+  int64_t kills_read_ms_ = 0;
+  Census census_;
+  std::vector<MemoryClaim*> claims_;  // Oldest first.
+};
+
+}  // namespace ukemi

@@ -1,0 +1,94 @@
+#include "build/output_keeper.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace ukemi {
+
+FileStatus OutputKeeper::status(NodeId node) const {
+  return workspace_.disk.status(workspace_.graph.path(node)).value_or({});
+}
+
+void OutputKeeper::note_start(const Edge& edge) {
+  OutputLog* const log = workspace_.output_log();
+  // The deps log holds the output's own time, which any write changes.
+  if (log == nullptr || workspace_.expander.is_set(edge, Symbol::kDeps)) return;
+  // Only where it must, since other programs read ninja's log as a list of finished commands.
+  if (std::ranges::all_of(edge.outputs, [&](NodeId id) { return log_would_vouch_for(edge, id); })) {
+    workspace_.build_log().record_unfinished(edge.outputs, static_cast<int32_t>(context_.now_ms()));
+  } else if (const LogEntry* const entry = workspace_.build_log().find(edge.outputs.front())) {
+    // The input that is newer may yet be put back.
+    OutputRecord record = log->find(workspace_.graph.path(edge.outputs.front()));
+    record.log_time = entry->time;
+    record.size = OutputRecord::kUnfinished;
+    log->record(record);
+  }
+}
+
+// Whether ninja's rules could find the output up to date if the command died after creating it.
+bool OutputKeeper::log_would_vouch_for(const Edge& edge, NodeId output) const {
+  const LogEntry* const entry = workspace_.build_log().find(output);
+  if (entry == nullptr) return workspace_.expander.is_set(edge, Symbol::kGenerator);
+  return !entry->is_unfinished() && std::ranges::none_of(edge.timed_inputs(), [&](NodeId input) {
+    const FileState& file = context_.scan.file(input);
+    return (file.dirty ? status(input).time : file.time) > entry->time;
+  });
+}
+
+void OutputKeeper::note_success(const Edge& edge, std::span<const NodeId> discovered,
+                                FileTime start_time) {
+  OutputLog* const log = workspace_.output_log();
+  if (log == nullptr) return;
+  const uint64_t sources = digest_sources(edge, discovered, start_time);
+  for (const NodeId output : edge.outputs) {
+    OutputRecord record = log->find(workspace_.graph.path(output));
+    record.log_time = workspace_.build_log().find(output)->time;
+    record.size = status(output).size;
+    record.sources = sources;
+    log->record(record);
+    built_.push_back(output);
+  }
+}
+
+// 0 where times alone are to decide.
+uint64_t OutputKeeper::digest_sources(const Edge& edge, std::span<const NodeId> discovered,
+                                      FileTime start_time) {
+  Scan& scan = context_.scan;
+  const auto is_late = [&](NodeId node) { return scan.source_time(node) > start_time; };
+  if (!scan.compares_inputs_exactly() && std::ranges::none_of(edge.timed_inputs(), is_late) &&
+      std::ranges::none_of(discovered, is_late)) {
+    return 0;
+  }
+  const std::vector<NodeId> sources = scan.sources_of(edge);
+  std::vector<NodeId> late = sources;
+  std::erase_if(late, [&](NodeId node) { return !is_late(node); });
+  if (late.empty()) return scan.digest(sources);
+  // A file that was edited while the command ran is not from the future.
+  const FileTime now = workspace_.disk.read_clock(workspace_.clock_probe()).value_or(kMissing);
+  const auto is_edited = [&](NodeId node) { return status(node).changed > start_time; };
+  const auto is_past = [&](NodeId node) { return scan.source_time(node) <= now; };
+  if (now == kMissing || std::ranges::any_of(late, is_past) ||
+      std::ranges::any_of(late, is_edited)) {
+    return 0;
+  }
+  if (!std::exchange(has_warned_, true)) {
+    context_.observer.notice(cat("ukemi: warning: ", workspace_.graph.path(late.front()),
+                                 " is dated in the future; it counts as changed only when its "
+                                 "time or size changes"));
+  }
+  return scan.digest(sources);
+}
+
+void OutputKeeper::settle() {
+  for (const NodeId output : std::exchange(built_, {})) {
+    OutputRecord record = workspace_.output_log()->find(workspace_.graph.path(output));
+    const FileStatus now = status(output);
+    if (now.size == 0 || now.size >= record.size || record.size == OutputRecord::kUnfinished)
+      continue;
+    record.size = now.size;
+    workspace_.output_log()->record(record);
+  }
+}
+
+}  // namespace ukemi

@@ -1,0 +1,36 @@
+// Writes what keeps an unfinished or damaged output from ever being taken as built.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "build/context.h"
+
+namespace ukemi {
+
+// Does nothing in a workspace without an output log.
+class OutputKeeper {
+ public:
+  explicit OutputKeeper(const BuildContext& context)
+      : context_(context), workspace_(context.workspace) {}
+
+  // Before the edge's command can touch anything.
+  void note_start(const Edge& edge);
+  // After ninja's logs have been written. `discovered` is what the command has reported reading.
+  void note_success(const Edge& edge, std::span<const NodeId> discovered, FileTime start_time);
+  // When no job is running: a later command may have rewritten an earlier one's output.
+  void settle();
+
+ private:
+  bool log_would_vouch_for(const Edge& edge, NodeId output) const;
+  uint64_t digest_sources(const Edge& edge, std::span<const NodeId> discovered,
+                          FileTime start_time);
+  FileStatus status(NodeId node) const;
+
+  BuildContext context_;
+  Workspace& workspace_;
+  std::vector<NodeId> built_;
+  bool has_warned_ = false;
+};
+
+}  // namespace ukemi

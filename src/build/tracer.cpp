@@ -1,0 +1,81 @@
+#include "build/tracer.h"
+
+#include <algorithm>
+
+namespace ukemi {
+namespace {
+
+// Of readings closer than the gap, the highest stays.
+void add_reading(std::vector<MemoryReading>& readings, MemoryReading reading, int64_t gap_ms) {
+  if (readings.empty() || readings.back().ms / gap_ms != reading.ms / gap_ms) {
+    readings.push_back(reading);
+  } else if (reading.bytes > readings.back().bytes) {
+    readings.back() = reading;
+  }
+}
+
+}  // namespace
+
+void Tracer::note_run(EdgeId edge, TracedRun run) {
+  Link& link = links_.ensure(edge);
+  if (link.first_start_ms < 0 || run.start_ms < link.first_start_ms)
+    link.first_start_ms = run.start_ms;
+  link.last_end_ms = run.end_ms;
+  trace_.peak_bytes = std::max(trace_.peak_bytes, run.peak_bytes);
+  runs_.emplace_back(edge, std::move(run));
+}
+
+void Tracer::note_memory(MemoryReading reading) {
+  trace_.peak_bytes = std::max(trace_.peak_bytes, reading.bytes);
+  add_reading(trace_.readings, reading, reading_gap_ms_);
+  while (trace_.readings.size() > BuildTrace::kMostReadings) {
+    reading_gap_ms_ *= 2;
+    for (const MemoryReading old : std::exchange(trace_.readings, {})) {
+      add_reading(trace_.readings, old, reading_gap_ms_);
+    }
+  }
+}
+
+void Tracer::note_end(EdgeId edge) {
+  Link link = links_.ensure(edge);
+  link.chain_ms = 0;
+  for (const NodeId input : graph_.edge(edge).inputs) {
+    const EdgeId producer = graph_.producer(input);
+    if (!links_.holds(producer) || links_[producer].chain_ms <= link.chain_ms) continue;
+    link.chain_ms = links_[producer].chain_ms;
+    link.previous = producer;
+  }
+  if (link.first_start_ms >= 0) link.chain_ms += 1 + link.last_end_ms - link.first_start_ms;
+  links_[edge] = link;
+  if (end_of_longest_ == EdgeId::kNone || link.chain_ms > links_[end_of_longest_].chain_ms) {
+    end_of_longest_ = edge;
+  }
+}
+
+BuildTrace Tracer::finish() const {
+  IdSet<EdgeId> critical;
+  for (EdgeId edge = end_of_longest_; edge != EdgeId::kNone && critical.insert(edge);) {
+    edge = links_[edge].previous;
+  }
+  auto runs = runs_;
+  if (runs.size() > BuildTrace::kMostRuns) {
+    const auto interest = [&](const auto& entry) {
+      const auto& [edge, run] = entry;
+      return std::pair(run.end != TracedRun::End::kSucceeded || critical.contains(edge),
+                       run.end_ms - run.start_ms);
+    };
+    std::ranges::nth_element(runs, runs.begin() + BuildTrace::kMostRuns, std::greater(), interest);
+    runs.resize(BuildTrace::kMostRuns);
+  }
+  BuildTrace trace = trace_;
+  trace.run_count = runs_.size();
+  for (auto& [edge, run] : runs) {
+    run.output = graph_.path(graph_.edge(edge).outputs.front());
+    run.critical = critical.contains(edge);
+    trace.runs.push_back(std::move(run));
+  }
+  std::ranges::sort(trace.runs, {}, &TracedRun::start_ms);
+  return trace;
+}
+
+}  // namespace ukemi

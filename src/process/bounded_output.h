@@ -1,0 +1,30 @@
+// What a command has printed: all of it, or of a flood the start and the end.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace ukemi {
+
+class BoundedOutput {
+ public:
+  static constexpr size_t kHeadBytes = size_t{14} << 20U;
+  static constexpr size_t kTailBytes = size_t{2} << 20U;
+
+  explicit BoundedOutput(bool is_bounded) : head_limit_(is_bounded ? kHeadBytes : SIZE_MAX) {}
+
+  void append(std::string_view bytes);
+  // A line in the place of what was dropped says how much that was.
+  std::string take();
+
+ private:
+  void shorten_tail();
+
+  size_t head_limit_;
+  std::string head_;
+  std::string tail_;
+  uint64_t dropped_ = 0;
+};
+
+}  // namespace ukemi

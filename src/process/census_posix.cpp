@@ -1,0 +1,91 @@
+#include <dirent.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "base/os_file.h"
+#include "base/text.h"
+#include "process/census.h"
+
+namespace ukemi {
+namespace {
+
+struct ProcessStatus {
+  ProcessId id = 0;
+  ProcessId parent = 0;
+  ProcessId group = 0;
+  uint64_t resident_bytes = 0;
+};
+
+// Nothing for a process that has ended.
+std::optional<ProcessStatus> read_status(std::string_view name) {
+  Result<OsFile> file = OsFile::open(cat("/proc/", name, "/stat"), OsFile::Mode::kRead);
+  std::array<char, 1024> buffer;
+  const std::string_view line(buffer.data(), file ? file->read_some(buffer).value_or(0) : 0);
+  // The program's name, in brackets, may hold anything.
+  const std::vector<std::string_view> fields = split(line.substr(line.rfind(')') + 1), " ");
+  constexpr size_t kResidentPages = 21;
+  if (fields.size() <= kResidentPages || fields[0] == "Z") return std::nullopt;
+  return ProcessStatus{
+      parse_integer<ProcessId>(line.substr(0, line.find(' '))).value_or(0),
+      parse_integer<ProcessId>(fields[1]).value_or(0),
+      parse_integer<ProcessId>(fields[2]).value_or(0),
+      parse_integer<uint64_t>(fields[kResidentPages]).value_or(0) * sysconf(_SC_PAGESIZE)};
+}
+
+// None where /proc is that of another namespace, whose numbers mean nothing here.
+std::vector<ProcessId> all_processes() {
+  std::vector<ProcessId> ids;
+  const std::optional<ProcessStatus> own = read_status("self");
+  DIR* const folder = own && own->id == getpid() ? opendir("/proc") : nullptr;
+  if (folder == nullptr) return ids;
+  while (const dirent* const entry = readdir(folder)) {
+    if (const auto id = parse_integer<ProcessId>(entry->d_name)) ids.push_back(*id);
+  }
+  closedir(folder);
+  return ids;
+}
+
+}  // namespace
+
+std::vector<Census::Member> Census::take(std::span<const ProcessId> roots) {
+  const auto is_root = [&](ProcessId id) { return std::ranges::find(roots, id) != roots.end(); };
+  const auto before = std::exchange(roots_, {});
+  std::vector<ProcessStatus> candidates;
+  for (const ProcessId id : all_processes()) {
+    const auto known = before.find(id);
+    const bool is_member = known != before.end() && is_root(known->second);
+    ProcessId& root = roots_[id] = is_root(id) ? id : is_member ? known->second : 0;
+    if (root == 0 && known != before.end()) continue;
+    const std::optional<ProcessStatus> status = read_status(std::to_string(id));
+    if (!status) continue;
+    if (root == 0 && is_root(status->group)) root = status->group;
+    candidates.push_back(*status);
+  }
+  // Numbers wrap around, so a child may come before its parent.
+  std::vector<Member> members;
+  const auto admit = [&](const ProcessStatus& status) {
+    ProcessId& root = roots_[status.id];
+    const auto parent = roots_.find(status.parent);
+    if (root == 0 && parent != roots_.end()) root = parent->second;
+    if (root != 0) members.push_back({status.id, root, status.resident_bytes});
+    return root != 0;
+  };
+  while (std::erase_if(candidates, admit) > 0) {
+  }
+  return members;
+}
+
+ProcessId own_process_id() { return getpid(); }
+
+bool is_own_ancestor(ProcessId id) {
+  for (auto status = read_status("self"); status && status->parent > 0;
+       status = read_status(std::to_string(status->parent))) {
+    if (status->parent == id) return true;
+  }
+  return false;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,27 @@
+// Starts one shell.
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/result.h"
+#include "process/census.h"
+
+namespace ukemi {
+
+using EnvironmentChanges = std::vector<std::pair<std::string, std::string>>;
+
+struct ShellStreams {
+  static constexpr int kNullDevice = -1;
+  static constexpr int kOurs = -2;  // As the output, it also keeps the shell in our process group.
+  int input = kNullDevice;
+  int output = kNullDevice;  // For both streams.
+};
+
+// The child writes its id into `place`, if there is one, before it runs anything.
+Result<ProcessId> spawn_shell(const std::string& command, const EnvironmentChanges& changes,
+                              ShellStreams streams, std::atomic<ProcessId>* place);
+
+}  // namespace ukemi

@@ -1,0 +1,110 @@
+// uv_spawn forks, which costs in proportion to the heap, and cannot give a child a process group
+// without taking the terminal from it. posix_spawn tells the child's id only once it runs, too late
+// for the warden if we are killed in between.
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "base/text.h"
+#include "process/spawn.h"
+
+namespace ukemi {
+namespace {
+
+class EnvironmentBlock {
+ public:
+  explicit EnvironmentBlock(const EnvironmentChanges& changes) {
+    if (changes.empty()) return;
+    for (char** entry = environ; *entry != nullptr; ++entry) entries_.emplace_back(*entry);
+    for (const auto& [name, value] : changes) {
+      const std::string prefix = name + '=';
+      std::erase_if(entries_, [&](const std::string& entry) { return entry.starts_with(prefix); });
+      entries_.push_back(prefix + value);
+    }
+    for (std::string& entry : entries_) pointers_.push_back(entry.data());
+    pointers_.push_back(nullptr);
+  }
+
+  char* const* pointers() const { return pointers_.empty() ? environ : pointers_.data(); }
+
+ private:
+  std::vector<std::string> entries_;
+  std::vector<char*> pointers_;
+};
+
+struct Departure {
+  std::array<const char*, 4> arguments;
+  char* const* environment;
+  ShellStreams streams;
+  std::atomic<ProcessId>* place;
+  ProcessId parent;
+  std::atomic<int> failure;
+};
+
+bool connect(int stream, int source) {
+  if (source != ShellStreams::kNullDevice) return dup2(source, stream) == stream;
+  close(stream);  // So that no spare descriptor is needed.
+  return open("/dev/null", stream == STDIN_FILENO ? O_RDONLY : O_WRONLY) == stream;
+}
+
+// Runs in our memory, so it makes system calls and nothing else.
+[[noreturn]] void become_shell(Departure& departure) {
+  if (departure.place != nullptr) {
+    *departure.place = getpid();
+    if (getppid() != departure.parent) _exit(1);  // The warden may have read its books already.
+  }
+  const ShellStreams streams = departure.streams;
+  if (streams.output == ShellStreams::kOurs ||
+      (setpgid(0, 0) == 0 && connect(STDIN_FILENO, streams.input) &&
+       connect(STDOUT_FILENO, streams.output) && connect(STDERR_FILENO, STDOUT_FILENO))) {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGCHLD, SIGPIPE, SIGXFSZ}) {
+      signal(number, SIG_DFL);
+    }
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
+    execve(departure.arguments[0], const_cast<char* const*>(departure.arguments.data()),
+           departure.environment);
+  }
+  departure.failure = errno;
+  _exit(1);
+}
+
+ProcessId depart(Departure& departure) {
+  const ProcessId id = vfork();          // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+  if (id == 0) become_shell(departure);  // NOLINT(clang-analyzer-unix.Vfork)
+  if (id < 0) departure.failure = errno;
+  return id;
+}
+
+}  // namespace
+
+Result<ProcessId> spawn_shell(const std::string& command, const EnvironmentChanges& changes,
+                              ShellStreams streams, std::atomic<ProcessId>* place) {
+  static const ProcessId kOwnId = getpid();
+  const EnvironmentBlock environment(changes);
+  Departure departure{{"/bin/sh", "-c", command.c_str(), nullptr},
+                      environment.pointers(),
+                      streams,
+                      place,
+                      kOwnId,
+                      0};
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);  // No handler of ours may run in the child.
+  const ProcessId id = depart(departure);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  const int failure = departure.failure;
+  if (failure == 0) return id;
+  if (place != nullptr) *place = 0;
+  if (id > 0) waitpid(id, nullptr, 0);
+  return Error{cat("posix_spawn: ", std::strerror(failure)), failure, true};  // As ninja words it.
+}
+
+}  // namespace ukemi

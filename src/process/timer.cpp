@@ -1,0 +1,34 @@
+#include "process/timer.h"
+
+#include "process/uv_handle.h"
+
+namespace ukemi {
+
+struct LoopTimer::State {
+  std::function<void()> action;
+  UvHandle<uv_timer_t> handle;
+};
+
+LoopTimer::LoopTimer(EventLoop& loop, std::function<void()> action)
+    : state_(std::make_unique<State>()) {
+  state_->action = std::move(action);
+  state_->handle = *make_handle(uv_timer_init, loop.handle(), state_.get());  // Cannot fail.
+}
+
+LoopTimer::~LoopTimer() = default;
+
+void LoopTimer::ring_within(int64_t milliseconds) {
+  uv_timer_t* const timer = state_->handle.get();
+  const auto delay = static_cast<uint64_t>(milliseconds);
+  if (uv_is_active(reinterpret_cast<uv_handle_t*>(timer)) != 0 &&
+      uv_timer_get_due_in(timer) <= delay) {
+    return;
+  }
+  const uv_timer_cb ring = [](uv_timer_t* rung) {
+    static_cast<State*>(rung->data)->action();
+    uv_stop(rung->loop);  // Or a timer that was due on entry would not end the wait.
+  };
+  uv_timer_start(timer, ring, delay, 0);
+}
+
+}  // namespace ukemi

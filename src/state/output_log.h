@@ -1,0 +1,57 @@
+// .ukemi/outputs: what ninja's logs have no column for. Losing it costs estimates and checks, and
+// nothing that ninja itself knows.
+//
+// Format 1 is a line that says so, then OutputRecords as they lie in memory. The last of a key
+// wins.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "state/log_file.h"
+
+namespace ukemi {
+
+struct OutputRecord {
+  static constexpr uint64_t kUnfinished = UINT64_MAX;
+
+  uint64_t output = 0;    // The hash of its path.
+  uint32_t step = 0;      // The hash of a step's name, or 0 for the whole command.
+  uint32_t peak_kb = 0;   // For each process that ran side by side. 0 if never measured.
+  FileTime log_time = 0;  // The next two hold only while .ninja_log has this time for the output.
+  uint64_t size = 0;      // kUnfinished from the start of a command until it has succeeded.
+  uint64_t sources = 0;   // A digest of their times and sizes, or 0.
+  uint64_t check = 0;     // The hash of all the above.
+};
+
+class OutputLog {
+ public:
+  explicit OutputLog(std::string path) : file_(std::move(path), OsFile::Readers::kOwner) {}
+
+  // What cannot be read is forgotten. False if the file would be better for a rewrite.
+  bool load();
+  void rewrite(const std::function<bool(uint64_t output)>& keep);
+  size_t output_count() const;
+
+  // A blank record with that key, if there is none.
+  OutputRecord find(std::string_view output, std::string_view step = "") const;
+  // A failure to write is ignored. kLater leaves it to the next record with that key.
+  enum Writing { kNow, kLater };
+  void record(OutputRecord record, Writing writing = kNow);
+  void close() { file_.close(); }
+
+ private:
+  void remember(const OutputRecord& record);
+  size_t slot_of(const OutputRecord& key) const;
+  void make_slots(size_t records);
+
+  LogFile file_;
+  bool is_foreign_ = false;  // From a later release, and not ours to write.
+  std::vector<OutputRecord> records_;
+  std::vector<uint32_t> slots_;  // Open addressing. Places in records_, counting from 1.
+};
+
+}  // namespace ukemi
