@@ -1,73 +1,69 @@
 #include "app/ukemi_main.h"
 
+#include <algorithm>
 #include <cstdio>
 
+#include "app/subcommands.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "recovery/report.h"
 
 namespace ukemi {
 namespace {
 
-struct Subcommand {
-  std::string_view name;
-  std::string_view arguments;
-  std::string_view purpose;
-  Result<int> (*run)(Arguments);
-};
-
-constexpr Subcommand kSubcommands[] = {
-    {"why", "[DIR|LOG|-] [--json]",
-     "Explains your latest build, the latest in DIR, or a saved log (- for standard input).",
-     why_command},
-    {"doctor", "[--json]",
-     "Checks the set-up before a build, and changes nothing. Exits 1 on a problem.",
-     doctor_command},
-    {"run", "-- COMMAND...",
-     "Runs a command with Ukemi as its ninja, CUDA_HOME repaired and its libraries findable.",
-     run_command},
-    {"unlock", "[DIR]", "Removes torch's lock where its owner is provably dead.", unlock_command},
-    {"report", "[DIR] [-o FILE] [--trace]",
-     "Writes a page with the latest build's timeline, memory and mends, or a Chrome trace.",
-     report_command},
-    {"cache", "[--clear] [--json]", "Shows or empties the store of precompiled headers.",
-     cache_command},
-};
-
-constexpr std::string_view kSettings = R"(
-Under the name ninja, this program builds, and mends the compiler calls that fail.
-
-  UKEMI_MEND         auto (default), all, risky, explain or off
-  UKEMI_GPUS         the GPUs that the result must run on, as "8.6;9.0", or none
-  UKEMI_SEARCH_PATH  further folders that hold toolkits or compilers
-  UKEMI_LOG          a file for the debug log
-  MAX_JOBS           the default -j in an extension build
-)";
-
-std::string usage_of(const Subcommand& command) {
-  return cat("usage: ukemi ", command.name, " ", command.arguments, "\n  ", command.purpose, "\n");
+std::string row(std::string_view left, size_t width, std::string_view right) {
+  return cat("  ", left, std::string(width - std::min(left.size(), width - 1), ' '), right, "\n");
 }
 
-bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
+std::string overview() {
+  std::string text = "usage: ukemi COMMAND [ARGUMENT...]\n       ukemi --version\n\n";
+  for (const Subcommand& command : subcommands()) {
+    text += row(cat("ukemi ", command.name), 19, command.purpose);
+  }
+  text += cat("\n`ukemi COMMAND --help` says more.\n\n", kAboutNinja, "\n\n");
+  for (const auto& [name, meaning] : documented_variables()) text += row(name, 19, meaning);
+  return text;
+}
+
+std::string help_of(const Subcommand& command) {
+  std::string text = cat(trim(cat("usage: ukemi ", command.name, " ", command.arguments)), "\n\n",
+                         command.purpose, "\n", command.details, "\n");
+  if (!command.options.empty()) text += "\n";
+  for (const SubcommandOption& option : command.options) {
+    text += row(cat(option.flag, option.takes_file ? " FILE" : ""), 16, option.meaning);
+  }
+  return text;
+}
+
+bool is_help(const std::string& word) { return word == "--help" || word == "-h"; }
+
+// After the first word, the --help of `ukemi run pip --help` is pip's.
+bool asks_for_help(const Subcommand& command, const Arguments& arguments) {
+  if (command.operand != OperandKind::kCommand) return std::ranges::any_of(arguments, is_help);
+  return !arguments.empty() && is_help(arguments[0]);
+}
 
 Result<int> dispatch(const Arguments& arguments) {
-  if (arguments.empty() || asks_for_help(arguments[0])) {
-    for (const Subcommand& command : kSubcommands) print(usage_of(command));
-    print(kSettings);
+  if (arguments.empty() || is_help(arguments[0])) {
+    print(overview());
     return arguments.empty() ? 2 : 0;
   }
   if (arguments[0] == "--version") {
     print("ukemi " UKEMI_VERSION "\n");
     return 0;
   }
-  for (const Subcommand& command : kSubcommands) {
+  const Arguments rest(arguments.begin() + 1, arguments.end());
+  Speller speller(arguments[0]);
+  for (const Subcommand& command : subcommands()) {
+    speller.consider(command.name);
     if (arguments[0] != command.name) continue;
-    if (arguments.size() == 1 || !asks_for_help(arguments[1])) {
-      return command.run({arguments.begin() + 1, arguments.end()});
-    }
-    print(usage_of(command));
+    if (!asks_for_help(command, rest)) return command.run(rest);
+    print(help_of(command));
     return 0;
   }
-  return Error{cat("there is no command \"", arguments[0], "\"; `ukemi --help` lists them")};
+  const std::string guess = speller.suggestion();
+  return Error{cat("there is no command \"", arguments[0], "\"", guess.empty() ? ";" : guess,
+                   " `ukemi --help` lists them")};
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/ninja_link.h"
 #include "base/quote.h"
 #include "process/memory.h"
 #include "process/processors.h"
@@ -18,10 +19,12 @@ constexpr uint64_t kBytesPerJob = 3 * kGigabyte;  // One .cu file with torch's h
 
 Check check_ninja() {
   const std::string own = files::real_path(own_program_path().value_or("ukemi"));
-  const std::string fix = cat("export PATH=", quote_word(files::parent(own)), ":$PATH");
+  const std::string fix = files::name(own) == "ninja"
+                              ? cat("export PATH=", quote_word(files::parent(own)), ":$PATH")
+                              : cat("eval \"$(", quote_word(own), " env)\"");
   const std::optional<std::string> found = files::find_program("ninja");
   if (!found) return Check::problem("ninja", "there is no ninja on PATH", fix);
-  if (files::real_path(*found) == own)
+  if (program_behind(*found) == own)
     return Check::ok("ninja", cat("torch would run Ukemi, as ", *found));
   return Check::warning("ninja", cat("torch would run ", *found, ", which is not this Ukemi"), fix);
 }

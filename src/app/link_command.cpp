@@ -1,0 +1,84 @@
+// `ukemi link` and `unlink`: which environment is meant, and what the user is told.
+#include <cerrno>
+#include <functional>
+
+#include "app/ninja_place.h"
+#include "app/ukemi_main.h"
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/ninja_link.h"
+#include "process/self.h"
+#include "process/witness.h"
+#include "recovery/report.h"
+
+namespace ukemi {
+namespace {
+
+// pipx and uv give each tool an environment in which nobody builds.
+bool is_work_environment(const std::string& prefix) {
+  const auto holds = [&](const char* name) { return files::exists(cat(prefix, "/", name)); };
+  return (holds("pyvenv.cfg") || holds("conda-meta")) && !holds("pipx_metadata.json") &&
+         !holds("uv-receipt.toml");
+}
+
+// As with pip, the program's own environment comes before the activated one.
+Result<std::string> choose_prefix(const Arguments& arguments, std::string_view command) {
+  if (arguments.size() > 1 || (!arguments.empty() && arguments[0].starts_with('-'))) {
+    return Error{cat("usage: ukemi ", command, " [PREFIX]")};
+  }
+  if (!arguments.empty()) {
+    if (!arguments[0].empty() && files::is_folder(arguments[0] + "/bin")) return arguments[0];
+    return Error{cat("\"", arguments[0], "\" is not an environment: it has no bin folder")};
+  }
+  const Result<std::string> program = own_program_path();
+  UKEMI_TRY(program);
+  for (const std::string& prefix : {files::parent(files::parent(*program)),
+                                    environment("VIRTUAL_ENV"), environment("CONDA_PREFIX")}) {
+    if (!prefix.empty() && is_work_environment(prefix)) return prefix;
+  }
+  return Error{cat("no venv or conda environment holds this Ukemi or is active. Name the folder ",
+                   "above bin, as in `ukemi ", command, " /usr/local`",
+                   command == "link" ? ", or run: eval \"$(ukemi env)\"" : "")};
+}
+
+Result<> change(const std::string& prefix, const std::function<Result<>(NinjaPlace&)>& step) {
+  NinjaPlace place(files::real_path(prefix + "/."));
+  Result<> done = Error{"another `ukemi link` or `unlink` is at work in " + prefix};
+  in_turn(prefix + "/bin", [&] { done = step(place); });
+  for (const std::string& note : place.notes()) print(own_line(note));
+  return done;
+}
+
+bool is_refusal(const Error& error) {
+  return error.system_code == EACCES || error.system_code == EROFS || error.system_code == EPERM;
+}
+
+}  // namespace
+
+Result<int> link_command(Arguments arguments) {
+  const Result<std::string> prefix = choose_prefix(arguments, "link");
+  UKEMI_TRY(prefix);
+  const Result<std::string> program = own_program_path();
+  UKEMI_TRY(program);
+  const Result<> done = change(*prefix, [&](NinjaPlace& place) { return place.take(*program); });
+  if (!done && is_refusal(done.error())) {
+    return Error{done.error().message + ". Without the right to write, run: eval \"$(ukemi env)\""};
+  }
+  UKEMI_TRY(done);
+  const std::optional<std::string> found = files::find_program("ninja");
+  if (!found || program_behind(*found) != *program) {
+    print(own_line(cat("  but this PATH gives ", found.value_or("no ninja"),
+                       ". Activate the environment; in a notebook, run: import ukemi; ",
+                       "ukemi.activate()")));
+  }
+  return 0;
+}
+
+Result<int> unlink_command(Arguments arguments) {
+  const Result<std::string> prefix = choose_prefix(arguments, "unlink");
+  UKEMI_TRY(prefix);
+  UKEMI_TRY(change(*prefix, &NinjaPlace::give_back));
+  return 0;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,164 @@
+#include "app/ninja_place.h"
+
+#include <filesystem>
+#include <optional>
+
+#include "base/files.h"
+#include "base/lists.h"
+#include "base/ninja_link.h"
+#include "base/text.h"
+
+namespace ukemi {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Also true of a link that dangles.
+bool is_there(const std::string& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
+}
+
+Result<> outcome(const std::error_code& error, const std::string& path) {
+  if (!error) return {};
+  return Error{cat("cannot change ", path, ": ", error.message()), error.value()};
+}
+
+Result<> move(const std::string& from, const std::string& to) {
+  std::error_code error;
+  fs::rename(from, to, error);
+  return outcome(error, to);
+}
+
+Result<> discard(const std::string& path) {
+  std::error_code error;
+  if (is_there(path)) fs::remove_all(path, error);
+  return outcome(error, path);
+}
+
+Result<> point(const std::string& link, const std::string& target) {
+  const std::string draft = link + ".new";
+  UKEMI_TRY(discard(draft));
+  std::error_code error;
+  fs::create_symlink(target, draft, error);
+  UKEMI_TRY(outcome(error, link));
+  return move(draft, link);
+}
+
+bool have_same_bytes(const std::string& path, const std::string& other) {
+  const Result<std::string> first = files::read(path);
+  const Result<std::string> second = files::read(other);
+  return first && second && *first == *second;
+}
+
+// The file in which conda or pip lists bin/ninja. Its path names the release.
+std::optional<std::string> package_record(const std::string& prefix) {
+  std::vector<std::string> entries = files::list(prefix + "/conda-meta");
+  for (const std::string& python : files::list(prefix + "/lib")) {
+    append(entries, files::list(python + "/site-packages"));
+  }
+  for (const std::string& entry : entries) {
+    if (!files::name(entry).starts_with("ninja-")) continue;
+    const std::string record = files::is_folder(entry) ? entry + "/RECORD" : entry;
+    const std::string text = files::read(record).value_or("");
+    if (contains(text, "\"bin/ninja\"") || contains(text, "../bin/ninja,")) return record;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+NinjaPlace::NinjaPlace(const std::string& prefix)
+    : prefix_(prefix),
+      bin_(files::real_path(prefix + "/bin")),
+      ninja_(bin_ + "/ninja"),
+      displaced_(cat(bin_, "/", kDisplacedNinja)),
+      folder_(cat(bin_, "/", kLinkFolder)),
+      package_(folder_ + "/package") {}
+
+Result<> NinjaPlace::take(const std::string& program) {
+  if (program_behind(ninja_) == program) {
+    notes_.push_back(ninja_ + " is this Ukemi already");
+    return {};
+  }
+  if (files::is_folder(ninja_)) return Error{ninja_ + " is a folder"};
+  // A link to another environment's script is that environment's, and is displaced like any ninja.
+  const bool linked = is_link_script(ninja_) && files::real_path(ninja_) == ninja_;
+  const bool fresh = !is_there(folder_);
+  if (const Result<> prepared = prepare_folder(program); !prepared) {
+    if (fresh) files::remove_tree(folder_);
+    return prepared;
+  }
+  if (!linked) {
+    UKEMI_TRY(settle_displaced());
+    UKEMI_TRY(displace());
+  }
+  UKEMI_TRY(move(folder_ + "/script", ninja_));
+  notes_.push_back(cat(ninja_, " is now Ukemi. `ukemi unlink` ",
+                       is_there(displaced_) ? "puts the other ninja back" : "removes it"));
+  return {};
+}
+
+Result<> NinjaPlace::give_back() {
+  const bool linked = is_link_script(ninja_) && files::real_path(ninja_) == ninja_;
+  if (linked && is_there(displaced_)) {
+    UKEMI_TRY(move(displaced_, ninja_));
+    notes_.push_back(ninja_ + " is the earlier ninja again");
+  } else if (linked) {
+    UKEMI_TRY(discard(ninja_));
+    notes_.push_back("removed " + ninja_);
+  } else if (is_there(folder_) || is_there(displaced_)) {
+    notes_.push_back(cat("the link at ", ninja_, " had been replaced or removed"));
+    UKEMI_TRY(settle_displaced());
+  } else {
+    notes_.push_back(cat("there is no link to undo in ", bin_));
+  }
+  return discard(folder_);
+}
+
+// All that needs room on the disk, before the other ninja is touched.
+Result<> NinjaPlace::prepare_folder(const std::string& program) {
+  std::error_code error;
+  // Whoever shares the environment must be able to use the link, whatever our umask.
+  if (fs::create_directory(folder_, error)) {
+    fs::permissions(folder_, fs::status(bin_, error).permissions(), error);
+  }
+  UKEMI_TRY(outcome(error, bin_));
+  const std::string script = folder_ + "/script";
+  UKEMI_TRY(files::write_atomically(script, link_script()));
+  fs::permissions(script, static_cast<fs::perms>(0755), error);
+  UKEMI_TRY(outcome(error, script));
+  const bool beside = files::parent(program) == bin_;
+  return point(folder_ + "/ninja", beside ? "../" + files::name(program) : program);
+}
+
+// The file itself is kept, never written to: conda shares it with its cache.
+Result<> NinjaPlace::displace() {
+  UKEMI_TRY(discard(package_));
+  if (!is_there(ninja_)) return {};
+  if (const std::optional<std::string> record = package_record(prefix_)) {
+    UKEMI_TRY(point(package_, fs::path(*record).lexically_relative(folder_).string()));
+  }
+  // A second name leaves no moment without a ninja, and overwrites nothing.
+  std::error_code error;
+  fs::create_hard_link(ninja_, displaced_, error);
+  if (error && !is_there(displaced_)) return move(ninja_, displaced_);
+  return outcome(error, displaced_);
+}
+
+// For a displaced ninja whose script has gone.
+Result<> NinjaPlace::settle_displaced() {
+  if (!is_there(displaced_)) return {};
+  const bool uninstalled = is_there(package_) && !files::exists(package_);
+  if (uninstalled || have_same_bytes(displaced_, ninja_)) return discard(displaced_);
+  if (!is_there(ninja_)) {
+    notes_.emplace_back("put the earlier ninja back");
+    return move(displaced_, ninja_);
+  }
+  std::string kept = ninja_ + ".before-ukemi";
+  for (int number = 2; is_there(kept); ++number) kept = cat(ninja_, ".before-ukemi-", number);
+  notes_.push_back("another ninja has been put there since. The earlier one is now " + kept);
+  return move(displaced_, kept);
+}
+
+}  // namespace ukemi
