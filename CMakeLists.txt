@@ -1,10 +1,22 @@
 cmake_minimum_required(VERSION 3.18)
-project(ukemi VERSION 0.1.0 LANGUAGES C CXX)
+
+file(STRINGS pyproject.toml version REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(ukemi VERSION ${version} LANGUAGES C CXX)
 
 option(UKEMI_TESTS "Build the unit tests" OFF)
 option(UKEMI_WERROR "Treat warnings as errors" OFF)
 option(UKEMI_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(UKEMI_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
+option(UKEMI_PINNED "Build the pinned releases of all libraries, whatever the system has" OFF)
+option(UKEMI_INSTALL_NINJA "Also install the name ninja, in place of any that is there" OFF)
+set(UKEMI_PREBUILT "" CACHE FILEPATH "A finished program to package; nothing is compiled")
+
+include(cmake/Install.cmake)
+if(UKEMI_PREBUILT)
+  ukemi_install(${UKEMI_PREBUILT})
+  return()
+endif()
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -16,6 +28,7 @@ include(cmake/Precompile.cmake)
 add_subdirectory(third_party)
 add_subdirectory(src)
 ukemi_precompile_layers()
+ukemi_install($<TARGET_FILE:ninja>)
 
 if(UKEMI_TESTS OR UKEMI_FUZZ)
   add_subdirectory(test/fuzz)

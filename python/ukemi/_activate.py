@@ -1,0 +1,24 @@
+"""Makes Ukemi the ninja of this process and its children."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+
+from ukemi._notes import relay_notes
+from ukemi._program import output_of
+
+
+def activate() -> None:
+    """Puts Ukemi first on PATH as `ninja`, and shows its mends and diagnoses on `sys.stderr`.
+
+    It also removes the locks that killed builds have left in torch's extension folders, on which
+    `load()` would wait for ever. Call it before or after importing torch, as often as you like.
+    """
+    _export, assignment = shlex.split(os.fsdecode(output_of("env")))
+    folder = assignment[len("PATH=") : -len(":$PATH")]
+    others = [entry for entry in os.get_exec_path() if entry != folder]
+    os.environ["PATH"] = os.pathsep.join([folder, *others])
+    print(output_of("unlock", "--quiet").decode(errors="replace"), end="", file=sys.stderr)
+    relay_notes()
