@@ -1,5 +1,4 @@
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
@@ -24,10 +23,9 @@ namespace {
 
 // The kernel gives the machine's own namespace this number on every boot.
 constexpr std::string_view kFirstPidNamespace = "pid:[4026531836]";
-constexpr uint32_t kZfsMagic = 0x2FC12FC1;
-constexpr std::array<uint32_t, 7> kLocalDisks = {
-    EXT4_SUPER_MAGIC,      XFS_SUPER_MAGIC, BTRFS_SUPER_MAGIC, F2FS_SUPER_MAGIC,
-    OVERLAYFS_SUPER_MAGIC, TMPFS_MAGIC,     kZfsMagic};
+// statfs's numbers for ext2 to ext4, XFS, Btrfs, F2FS, ZFS, overlayfs and tmpfs.
+constexpr std::array<uint32_t, 7> kLocalDisks = {0xEF53,     0x58465342, 0x9123683E, 0xF2F52010,
+                                                 0x2FC12FC1, 0x794C7630, 0x01021994};
 
 class ReadHandle {
  public:

@@ -18,9 +18,10 @@ bool is_extension_build(const JobCatalog& catalog) {
       [&](const char* mark) { return contains(flags, mark); });
 }
 
-bool is_configure_probe(const Job& job) {
-  if (contains(job.outputs.front(), "cmTC_") || contains(files::real_path("."), "/CMakeFiles/"))
-    return true;
+bool is_configure_probe(const Job& job) { return contains(job.outputs.front(), "cmTC_"); }
+
+bool is_folder_of_a_probe() {
+  if (contains(files::real_path("."), "/CMakeFiles/")) return true;
   // A whole project that is only tried borrows the description of the system from its caller.
   return files::exists("CMakeCache.txt") && files::exists("cmake_install.cmake") &&
          std::ranges::none_of(files::list("CMakeFiles"), [](const std::string& folder) {

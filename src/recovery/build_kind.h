@@ -8,7 +8,8 @@ namespace ukemi {
 // A manifest as torch, flashinfer and their like write it.
 bool is_extension_build(const JobCatalog& catalog);
 
-// A configure probe, for which failure is an answer.
+// For a configure probe, failure is an answer. It is known by its output, or by the build's folder.
 bool is_configure_probe(const Job& job);
+bool is_folder_of_a_probe();
 
 }  // namespace ukemi

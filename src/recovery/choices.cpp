@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/environment.h"
 #include "base/files.h"
 #include "base/lists.h"
 #include "base/quote.h"
@@ -42,12 +43,16 @@ std::string host_compiler_fix(const Failure& failure, const HostCompiler& compil
   return fix;
 }
 
-// setuptools links with -L$CUDA_HOME/lib64, or lib, whatever we compiled with.
+// setuptools links with -L$CUDA_HOME/lib64, or lib, whatever we compiled with. LIBRARY_PATH is
+// next.
 bool later_link_finds_runtime(const std::string& root, const Toolkit& chosen) {
-  return std::ranges::any_of(std::vector{"/lib64", "/lib"}, [&](const char* folder) {
-    const std::string runtime = cat(root, folder, "/libcudart.so");
-    return files::exists(runtime) && files::exists(cat(runtime, ".", chosen.version.major));
-  });
+  std::vector<std::string> folders = {root + "/lib64", root + "/lib"};
+  append(folders, folder_list("LIBRARY_PATH"));
+  for (const std::string& folder : folders) {
+    const std::string runtime = folder + "/libcudart.so";
+    if (files::exists(runtime)) return files::exists(cat(runtime, ".", chosen.version.major));
+  }
+  return false;
 }
 
 }  // namespace

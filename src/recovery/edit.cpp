@@ -3,8 +3,10 @@
 #include "base/debug_log.h"
 #include "base/files.h"
 #include "base/lists.h"
+#include "base/quote.h"
 #include "base/text.h"
 #include "toolchain/pattern.h"
+#include "toolchain/temp_folder.h"
 
 namespace ukemi {
 namespace {
@@ -153,6 +155,16 @@ struct Applier {
   }
 
   void operator()(const RunAgain& /*edit*/) const { ++edited.repeats; }
+
+  void operator()(const AskForRoom& edit) const { edited.room = std::max(edited.room, edit.room); }
+
+  void operator()(const RefreshCache& /*edit*/) const {
+    for (const char* name : {"CCACHE_RECACHE", "SCCACHE_RECACHE"}) call.set_variable(name, "1");
+  }
+
+  void operator()(const RaiseLimit& edit) const {
+    edited.raised_limits[edit.option[0]] = edit.value;
+  }
 };
 
 }  // namespace
@@ -177,8 +189,23 @@ void EditedCall::write_helpers() const {
   }
 }
 
+std::string EditedCall::temp_folder() const {
+  if (!temp_parent.empty()) return temp_parent;
+  const std::string own = call.variable("TMPDIR");
+  return own.empty() ? ukemi::temp_folder() : call.locate(own);
+}
+
+std::string EditedCall::preamble() const {
+  std::string text;
+  for (const auto& [option, value] : raised_limits) {
+    text += cat("ulimit -S ", quote_word(cat("-", option)), " ", quote_word(value), "; ");
+  }
+  return text;
+}
+
 std::string EditedCall::fingerprint() const {
-  return cat(call.render(), '\n', temp_parent, '\n', repeats);
+  return cat(preamble(), call.render(), '\n', temp_parent, '\n', repeats, '\n',
+             static_cast<int>(room));
 }
 
 }  // namespace ukemi

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "build/job_policy.h"
 #include "toolchain/architecture.h"
 #include "toolchain/toolkit.h"
 
@@ -99,9 +100,28 @@ struct RunAgain {
   std::string damaged_input;
 };
 
-using Edit = std::variant<UseToolkit, SetTargets, MoveTemp, SetHostCompiler, ReplaceCompiler,
-                          RaiseStandard, AddIncludeFolder, AddLibraryFolder, AddOptions,
-                          ReplaceOptions, ProvideHeaders, RunAgain>;
+// The same command again, with more of the machine's memory to itself.
+struct AskForRoom {
+  static constexpr const char* kName = "ask-for-room";
+  Attempt::Room room = Attempt::Room::kMore;
+};
+
+// Makes ccache and sccache compile, and replace what they have stored.
+struct RefreshCache {
+  static constexpr const char* kName = "refresh-cache";
+};
+
+// A soft limit, as `ulimit` names it.
+struct RaiseLimit {
+  static constexpr const char* kName = "raise-limit";
+  std::string option;  // One letter.
+  std::string value;
+};
+
+using Edit =
+    std::variant<UseToolkit, SetTargets, MoveTemp, SetHostCompiler, ReplaceCompiler, RaiseStandard,
+                 AddIncludeFolder, AddLibraryFolder, AddOptions, ReplaceOptions, ProvideHeaders,
+                 RunAgain, AskForRoom, RefreshCache, RaiseLimit>;
 
 UseToolkit use_toolkit(const std::string& from, const std::string& from_nvcc, const Toolkit& to);
 
@@ -113,11 +133,17 @@ struct EditedCall {
   std::map<std::string, std::string> helpers;  // Path and content.
   std::vector<std::string> extra_dependencies;
   int repeats = 0;
+  Attempt::Room room = Attempt::Room::kUsual;
+  std::map<char, std::string> raised_limits;
 
   // False if the edits do not concern this call.
   bool apply(const std::vector<Edit>& edits);
   // Those that are missing. One that cannot be written shows as the compiler's error.
   void write_helpers() const;
+  // The folder under which the call keeps its temporary files.
+  std::string temp_folder() const;
+  // What the shell runs before the call.
+  std::string preamble() const;
   // Equal for attempts that would do the same.
   std::string fingerprint() const;
 };

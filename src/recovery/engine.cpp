@@ -6,12 +6,16 @@
 #include "base/files.h"
 #include "base/lists.h"
 #include "base/text.h"
+#include "process/process_limits.h"
 #include "process/system.h"
 #include "recovery/build_kind.h"
 #include "recovery/command_traits.h"
 #include "recovery/errors.h"
 #include "recovery/inspection.h"
 #include "recovery/journal.h"
+#include "recovery/site.h"
+#include "recovery/temp_move.h"
+#include "recovery/validation.h"
 #include "toolchain/temp_folder.h"
 
 namespace ukemi {
@@ -26,7 +30,18 @@ void in_background(const JobPolicy::Offload& offload, Work work, Then then) {
   offload([result, work] { result->emplace(work()); }, [result, then] { then(**result); });
 }
 
+// Of the failures of other programs in other builds, we know only those of resources.
+bool may_lack_resources(const Job& job, const Outcome& outcome) {
+  return contains(outcome.output, "No space left on device") || contains(job.command, "ulimit ") ||
+         (outcome.memory_was_short && outcome.exit_code == 128 + 9);
+}
+
 }  // namespace
+
+RecoveryEngine::RecoveryEngine(MendMode mode, HostSettings settings)
+    : mode_(mode), host_(std::move(settings)) {
+  process_limit('n');  // Before the core raises it for itself.
+}
 
 RecoveryEngine::~RecoveryEngine() {
   for (const auto& [parent, folder] : temp_folders_) {
@@ -40,6 +55,7 @@ void RecoveryEngine::begin(const JobCatalog& catalog, Offload offload) {
   const std::string state = catalog.state_directory();
   folder_ = state == "." ? kOwnFolder : cat(state, "/", kOwnFolder);
   extension_ = is_extension_build(catalog);
+  if (extension_ && !torch_lock_) torch_lock_.emplace();
   courses_.clear();
   ledger_.emplace(catalog, folder_, mode_, extension_, host_);
   if (!ledger_->complaint().empty()) {
@@ -77,6 +93,11 @@ RecoveryEngine::Course& RecoveryEngine::course_of(const Job& job) {
   return course;
 }
 
+bool RecoveryEngine::is_probe(const Job& job) {
+  if (!in_probe_folder_) in_probe_folder_ = is_folder_of_a_probe();
+  return *in_probe_folder_ || is_configure_probe(job);
+}
+
 MendPlan RecoveryEngine::plan_for(const Course& course) const {
   return ledger_->plan(course.job, *course.call, course.excluded);
 }
@@ -84,8 +105,14 @@ MendPlan RecoveryEngine::plan_for(const Course& course) const {
 void RecoveryEngine::prepare(const Job& job, std::function<void(Attempt)> done) {
   Course& course = course_of(job);
   course.running = true;
-  if (!course.call || is_configure_probe(job)) return done({.command = job.command});
+  if (!course.call || is_probe(job)) return done({.command = job.command});
   course.plan = plan_for(course);
+  if (mode_ >= MendMode::kAuto && !course.first_failure) {
+    if (std::optional<Mend> move = move_temp_beforehand(course.plan->edited, host_)) {
+      enter(course, *std::move(move));
+      course.plan = plan_for(course);
+    }
+  }
   course.plan->edited.write_helpers();
   course.unchecked.reset();
   for (const int id : course.plan->mends) {
@@ -129,7 +156,9 @@ Attempt RecoveryEngine::attempt_for(const Course& course) {
     for (const char* name : {"TMPDIR", "TMP", "TEMP"}) call.set_variable(name, folder);
   }
   debug_log(cat("mended command: ", call.render()));
-  return {.command = call.render(), .extra_dependencies = edited.extra_dependencies};
+  return {.command = edited.preamble() + call.render(),
+          .extra_dependencies = edited.extra_dependencies,
+          .room = edited.room};
 }
 
 void RecoveryEngine::inspect_beside(const Course& course) {
@@ -143,9 +172,10 @@ void RecoveryEngine::inspect_beside(const Course& course) {
 }
 
 void RecoveryEngine::conclude(const Job& job, Outcome outcome, std::function<void(Verdict)> done) {
-  if (is_configure_probe(job)) return done({.outcome = std::move(outcome)});
+  if (is_probe(job)) return done({.outcome = std::move(outcome)});
   worked_ = true;
   Course& course = course_of(job);
+  if (course.plan) validate(job, course.plan->edited, outcome);
   if (outcome.exit_code == 0) return done(succeed(course, std::move(outcome)));
   if (!course.first_failure) course.first_failure = outcome;
   narrator_.note_attempt(
@@ -153,6 +183,7 @@ void RecoveryEngine::conclude(const Job& job, Outcome outcome, std::function<voi
        course.plan && !course.plan->mends.empty() ? course.plan->edited.call.render() : job.command,
        outcome.exit_code, outcome.output});
   if (course.plan) course.fingerprints.push_back(course.plan->edited.fingerprint());
+  course.peak_bytes = std::max(course.peak_bytes, outcome.peak_bytes);
   course.last_failure = std::move(outcome);
   course.done = std::move(done);
   waiting_.push_back(&course);
@@ -193,9 +224,8 @@ void RecoveryEngine::examine_next() {
   };
   const bool may_retry = course.fingerprints.size() < kMostAttempts && !interrupted_;
   if (may_retry && siblings_mend_may_cure(course)) return answer(retry());
-  // Of the failures of other programs in other builds, we know only a full disk.
   if (!course.call && !watches(course.job.command) &&
-      !contains(course.last_failure.output, "No space left on device")) {
+      !may_lack_resources(course.job, course.last_failure)) {
     return answer(give_up(course, {}));
   }
   // The course does not change until `answer` is called.
@@ -203,7 +233,7 @@ void RecoveryEngine::examine_next() {
   Constraints constraints{.mode = mode_, .edited = edited, .fingerprints = course.fingerprints};
   for (const Step& step : course.steps) constraints.rules_used.push_back(step.rule);
   const auto work = [&course, edited, site = site_of(course), constraints] {
-    const std::string output = clean_output(course.last_failure.output);
+    const std::string output = evidence_of(course.last_failure);
     const CompilerCall* const call = edited != nullptr ? &edited->call : nullptr;
     return examine({output, course.last_failure.exit_code, call, &site}, constraints);
   };
@@ -223,7 +253,7 @@ bool RecoveryEngine::siblings_mend_may_cure(const Course& course) const {
   if (!course.call) return false;
   const MendPlan plan = plan_for(course);
   if (has(course.fingerprints, plan.edited.fingerprint())) return false;
-  const std::string output = clean_output(course.last_failure.output);
+  const std::string output = evidence_of(course.last_failure);
   return std::ranges::any_of(plan.mends, [&](int id) {
     const Mend& mend = *ledger_->find(id);
     return !has(course.plan->mends, id) &&
@@ -235,44 +265,27 @@ Site RecoveryEngine::site_of(const Course& course) {
   Site site{.host = &host_,
             .extension = extension_,
             .may_mend_source = mode_ >= mode_needed(MendClass::kSource, extension_),
-            .has_link = !extension_ || catalog_->has_rule("link"),
-            .output = course.job.outputs.front(),
-            .temp_folder = temp_folder(),
-            .earlier_gpus = ledger_->earlier_gpus()};
-  for (const std::string& input : course.job.inputs) {
-    if (catalog_->producer(input)) site.built_inputs.push_back(input);
-  }
-  if (!course.call) return site;
-  const EditedCall& edited = course.plan->edited;
-  if (!edited.call.variable("TMPDIR").empty()) site.temp_folder = edited.call.variable("TMPDIR");
-  if (!edited.temp_parent.empty()) site.temp_folder = edited.temp_parent;
-  for (const int id : course.plan->mends) {
-    const Mend* const mend = ledger_->find(id);
-    if (mend != nullptr && !site.coverage) site.coverage = mend->remedy.coverage;
-  }
-  site.torch = torch_of(edited.call);
-  (edited.call.tool() == ToolKind::kNvcc ? site.nvcc : site.cxx) = edited.call.compiler();
-  for (const Job& sibling : extension_ ? catalog_->jobs() : std::vector<Job>()) {
-    if (site.torch && !site.nvcc.empty() && !site.cxx.empty()) break;
-    const Result<CompilerCall> call = CompilerCall::parse(sibling.command);
-    if (!call) continue;
-    if (!site.torch) site.torch = torch_of(*call);
-    std::string& compiler = call->tool() == ToolKind::kNvcc ? site.nvcc : site.cxx;
-    if (compiler.empty()) compiler = ledger_->plan(sibling, *call).edited.call.compiler();
-  }
+            .outcome = course.last_failure};
+  site.outcome.output.clear();
+  site.outcome.peak_bytes = course.peak_bytes;
+  survey(site, course.job, course.plan, *catalog_, *ledger_);
   return site;
 }
 
-Verdict RecoveryEngine::adopt(Course& course, Mend mend) {
+int RecoveryEngine::enter(const Course& course, Mend mend) {
   mend.output = course.job.outputs.front();
   mend.command_hash = course.job.command_hash;
+  return ledger_->adopt(std::move(mend));
+}
+
+Verdict RecoveryEngine::adopt(Course& course, Mend mend) {
   for (const Edit& edit : mend.remedy.edits) {
     const auto* const again = std::get_if<RunAgain>(&edit);
     if (again != nullptr && !again->damaged_input.empty()) damaged_.push_back(again->damaged_input);
   }
   const bool binds = mend.remedy.reach == Reach::kBuild;
   Step step{.rule = mend.rule, .is_guess = mend.remedy.mend_class >= MendClass::kSource};
-  step.mend = ledger_->adopt(std::move(mend));
+  step.mend = enter(course, std::move(mend));
   course.steps.push_back(std::move(step));
 
   // Jobs that are running notice a binding mend when they end. Any other needs a new scan.
@@ -306,8 +319,10 @@ Verdict RecoveryEngine::give_up(Course& course, const Explanation& explanation) 
   for (const Step& step : course.steps) {
     if (step.is_guess || step.rule == explanation.rule) ledger_->withdraw(step.mend);
   }
-  const std::string last = clean_output(course.last_failure.output);
-  if (first_error(last) != first_error(clean_output(outcome.output))) {
+  const std::string last = evidence_of(course.last_failure);
+  const bool same_cause = !course.steps.empty() && course.steps.front().rule == explanation.rule &&
+                          explanation.rule == "out-of-memory";
+  if (!same_cause && first_error(last) != first_error(evidence_of(outcome))) {
     if (!outcome.output.empty() && !outcome.output.ends_with('\n')) outcome.output += '\n';
     outcome.output += own_line("that error was mended, and then the command failed again:");
     outcome.output += course.last_failure.output;
@@ -339,8 +354,10 @@ std::string RecoveryEngine::finish(int exit_code, std::string_view error) {
     if (!inspection.built) continue;
     for (const Warning& warning : inspection.warnings) narrator_.note_warning(warning);
   }
-  return narrator_.conclude(
+  const std::string lines = narrator_.conclude(
       *ledger_, {.folder = folder_, .extension = extension_, .worked = worked_}, exit_code);
+  // Last of all, since an import may be waiting for the lock to go.
+  return (torch_lock_ ? torch_lock_->finish(exit_code) : "") + lines;
 }
 
 }  // namespace ukemi

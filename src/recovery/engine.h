@@ -12,6 +12,7 @@
 #include "recovery/examination.h"
 #include "recovery/ledger.h"
 #include "recovery/narrator.h"
+#include "recovery/torch_lock.h"
 
 namespace ukemi {
 
@@ -19,7 +20,7 @@ class RecoveryEngine : public JobPolicy {
  public:
   static constexpr size_t kMostAttempts = 12;  // For one edge in one build.
 
-  RecoveryEngine(MendMode mode, HostSettings settings) : mode_(mode), host_(std::move(settings)) {}
+  RecoveryEngine(MendMode mode, HostSettings settings);
   ~RecoveryEngine() override;
 
   void begin(const JobCatalog& catalog, Offload offload) override;
@@ -54,6 +55,7 @@ class RecoveryEngine : public JobPolicy {
     std::optional<MendPlan> plan;      // Of the latest attempt.
     std::optional<Outcome> first_failure;
     Outcome last_failure;
+    uint64_t peak_bytes = 0;  // Of any attempt that failed.
     bool running = false;
     std::vector<std::string> fingerprints;  // Of the attempts that failed.
     std::vector<Step> steps;
@@ -64,6 +66,7 @@ class RecoveryEngine : public JobPolicy {
   };
 
   Course& course_of(const Job& job);
+  bool is_probe(const Job& job);
   MendPlan plan_for(const Course& course) const;
   void check_hazards(Course& course, int id, const Hazards& hazards,
                      std::function<void(Attempt)> done);
@@ -73,6 +76,7 @@ class RecoveryEngine : public JobPolicy {
   void examine_next();
   bool siblings_mend_may_cure(const Course& course) const;
   Site site_of(const Course& course);
+  int enter(const Course& course, Mend mend);
   Verdict adopt(Course& course, Mend mend);
   Verdict give_up(Course& course, const Explanation& explanation);
   void explain_ninjas_error(std::string_view error, int exit_code);
@@ -86,6 +90,8 @@ class RecoveryEngine : public JobPolicy {
   bool extension_ = false;
   bool worked_ = false;
   bool interrupted_ = false;
+  std::optional<bool> in_probe_folder_;
+  std::optional<TorchLockWatch> torch_lock_;
   std::optional<Ledger> ledger_;
   Narrator narrator_;
   std::map<uint32_t, Course> courses_;

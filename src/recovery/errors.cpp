@@ -127,6 +127,16 @@ std::string tool_messages(std::string_view output) {
   return kept;
 }
 
+bool has_crashed(std::string_view messages, int exit_code) {
+  // In any language, gcc points to where bugs are reported.
+  constexpr std::string_view kMessage =
+      R"(internal compiler error|README\.Bugs|gcc\.gnu\.org/bugs|Segmentation fault|signal (6|11)\b|)"
+      R"(frontend command failed|Internal error \(Segm|Internal Compiler Error|^LLVM ERROR|)"
+      R"(\): internal error)";
+  constexpr int kSegmentationFault = 139;
+  return exit_code == kSegmentationFault || matches(messages, kMessage);
+}
+
 std::vector<std::string> refused_flags(std::string_view output) {
   static const std::string pattern =
       cat(R"(^[^\s:]*(?:\+\+|cc|cc1plus|clang)[\d.-]*: )", kErrorWord,

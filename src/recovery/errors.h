@@ -32,6 +32,14 @@ std::string first_error(std::string_view output);
 // Only what the tools say of themselves: no source lines, and no messages about a place in one.
 std::string tool_messages(std::string_view output);
 
+// Among those messages: a process asked for memory and got none.
+inline constexpr std::string_view kAllocationRefused =
+    R"(out of memory|[Mm]emory (allocation failure|exhausted)|Cannot allocate memory|)"
+    R"(failed to map segment|std::bad_alloc.$)";
+
+// Whether those messages, or the exit code, tell of a crash.
+bool has_crashed(std::string_view messages, int exit_code);
+
 // The flags that gcc or clang refuses, in any language.
 std::vector<std::string> refused_flags(std::string_view output);
 

@@ -5,6 +5,7 @@
 #include "base/debug_log.h"
 #include "base/files.h"
 #include "base/lists.h"
+#include "base/text.h"
 #include "recovery/premises.h"
 
 namespace ukemi {
@@ -15,8 +16,11 @@ constexpr const char* kFileName = "/mends.cbor";
 
 bool shapes_the_output(const Mend& mend) { return mend.remedy.mend_class != MendClass::kResources; }
 
+// It answers a mishap, not a fault of the set-up.
 bool is_single_use(const Mend& mend) {
-  return !mend.remedy.edits.empty() && std::holds_alternative<RunAgain>(mend.remedy.edits.front());
+  return std::ranges::any_of(mend.remedy.edits, [](const Edit& edit) {
+    return std::holds_alternative<RunAgain>(edit) || std::holds_alternative<AskForRoom>(edit);
+  });
 }
 
 }  // namespace
@@ -146,6 +150,13 @@ std::vector<std::string> Ledger::outputs_with(int id) const {
 }
 
 int Ledger::adopt(Mend mend) {
+  // More room still takes the place of more room.
+  const auto asks_for_room = [&](const Mend& other) {
+    return other.output == mend.output && other.rule == mend.rule && !other.remedy.edits.empty() &&
+           std::holds_alternative<AskForRoom>(other.remedy.edits.front());
+  };
+  const auto lesser = std::ranges::find_if(memory_.mends, asks_for_room);
+  if (asks_for_room(mend) && lesser != memory_.mends.end()) withdraw(lesser->id);
   mend.id = ++memory_.last_id;
   in_force_.insert(mend.id);
   memory_.mends.push_back(std::move(mend));
@@ -183,10 +194,20 @@ void Ledger::record_announced(int id) {
   save();
 }
 
+// Drops what would pile up: the records of outputs that are gone, and the drafts of killed builds.
+void Ledger::tidy() {
+  std::erase_if(memory_.built, [](const auto& entry) { return !files::exists(entry.first); });
+  for (const std::string& path : files::list(folder_)) {
+    if (contains(path, cat(kFileName, "."))) files::remove_tree(path);
+  }
+}
+
 // A folder that cannot be written costs only the memory: the mends are found again next time.
 void Ledger::save() {
+  if (!std::exchange(tidied_, true)) tidy();
   Memory lasting = memory_;
   std::erase_if(lasting.mends, is_single_use);
+  if (lasting.mends.empty() && lasting.built.empty() && !files::exists(folder_ + kFileName)) return;
   if (const Result<> saved = save_memory(folder_ + kFileName, lasting); !saved) {
     debug_log(saved.error().message);
   }

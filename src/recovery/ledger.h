@@ -26,8 +26,9 @@ class Ledger {
   // `folder` is ours, inside the build's. A file that cannot be used is named in complaint().
   Ledger(const JobCatalog& catalog, std::string folder, MendMode mode, bool extension, Host& host);
 
+  const JobCatalog& catalog() const { return catalog_; }
   const std::string& complaint() const { return complaint_; }
-  bool is_in_use() const { return memory_.last_id != 0; }
+  bool is_in_use() const { return !memory_.mends.empty() || !memory_.built.empty(); }
   const std::vector<Mend>& mends() const { return memory_.mends; }
   const Mend* find(int id) const;
   const std::vector<Gpu>& earlier_gpus() const { return memory_.gpus; }
@@ -53,6 +54,7 @@ class Ledger {
   void note_covered_gpus();
   // Empty unless the output on disk is the one that was recorded.
   Built record_of(const Job& job) const;
+  void tidy();
   void save();
 
   const JobCatalog& catalog_;
@@ -63,6 +65,7 @@ class Ledger {
   Memory memory_;
   std::set<int> in_force_;
   std::string complaint_;
+  bool tidied_ = false;
 };
 
 }  // namespace ukemi

@@ -31,6 +31,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AddOptions, tool, words)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplaceOptions, tool, from, to)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProvideHeaders, headers, forced, shadowed, nvcc_only)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunAgain, damaged_input)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AskForRoom, room)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RaiseLimit, option, value)
+void to_json(json& stored, const RefreshCache& /*edit*/) { stored = json::object(); }
+void from_json(const json& /*stored*/, RefreshCache& /*edit*/) {}
 
 namespace {
 

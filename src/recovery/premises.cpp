@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/lists.h"
 #include "base/text.h"
+#include "process/process_limits.h"
 #include "toolchain/temp_folder.h"
 
 namespace ukemi {
@@ -13,6 +14,7 @@ namespace {
 constexpr std::string_view kProgram = "program ";
 constexpr std::string_view kFile = "file ";
 constexpr std::string_view kFolder = "folder ";
+constexpr std::string_view kLimit = "limit ";
 constexpr std::string_view kTemp = "TMPDIR";
 
 std::string observe(const std::string& key) {
@@ -21,6 +23,10 @@ std::string observe(const std::string& key) {
                inspect_folder(temp_folder()).state == FolderState::kRoomy ? "+" : "");
   }
   const std::string subject = key.substr(key.find(' ') + 1);
+  if (key.starts_with(kLimit)) {
+    const ProcessLimit limit = process_limit(subject[0]);
+    return cat(limit.soft, " ", limit.hard);
+  }
   if (key.starts_with(kFolder)) return files::is_folder(subject) ? "there" : "";
   const std::string path =
       key.starts_with(kProgram) ? files::find_program(subject).value_or("") : subject;
@@ -40,6 +46,8 @@ void add_keys(const Edit& edit, std::vector<std::string>& keys) {
     keys.push_back(cat(kFolder, include->folder));
   } else if (const auto* library = std::get_if<AddLibraryFolder>(&edit)) {
     keys.push_back(cat(kFolder, library->folder));
+  } else if (const auto* limit = std::get_if<RaiseLimit>(&edit)) {
+    keys.push_back(cat(kLimit, limit->option));
   } else if (const auto* headers = std::get_if<ProvideHeaders>(&edit)) {
     for (const std::string& real : headers->shadowed) keys.push_back(cat(kFile, real));
   }

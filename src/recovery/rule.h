@@ -1,6 +1,7 @@
 // A rule recognises one cause of failure, and says what would put it right.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,6 +27,12 @@ struct Site {
   std::string temp_folder;                // The one that the failed attempt used.
   std::vector<Gpu> earlier_gpus;          // Those that earlier mends in this folder covered.
   std::optional<Coverage> coverage;       // Of the first architecture mend already in the call.
+  std::string command;                    // As the manifest has it.
+  Outcome outcome;                        // Without its text; the peak is that of any attempt.
+  // What earlier mends gave the failed attempt:
+  int repeats = 0;
+  Attempt::Room room = Attempt::Room::kUsual;
+  std::map<char, std::string> raised_limits;
 };
 
 struct Failure {

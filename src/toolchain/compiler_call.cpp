@@ -41,6 +41,8 @@ size_t compiler_length(const ShellCommand& words, size_t first) {
 std::optional<ToolKind> tool_named(std::string_view path) {
   if (matches(path, R"((\A|[/\\])nvcc(-[\d.]+|\.exe)?\z)")) return ToolKind::kNvcc;
   if (matches(path, R"((\A|/)(hipcc|icpx|icx|dpcpp|amdclang(\+\+)?)\z)")) return ToolKind::kOther;
+  if (matches(path, R"((\A|/|-gnu-)(ld(\.(bfd|gold|lld|mold))?|mold)(-[\d.]+)?\z)"))
+    return ToolKind::kOther;
   if (matches(path, R"((\A|[/-])(c\+\+|g\+\+|cc|gcc|clang|clang\+\+)(-[\d.]+)?\z)")) {
     return ToolKind::kHost;
   }

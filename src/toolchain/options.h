@@ -11,7 +11,7 @@ namespace ukemi {
 enum class ToolKind {
   kNvcc,
   kHost,   // gcc, clang and their like, compiling or linking.
-  kOther,  // hipcc and SYCL compilers.
+  kOther,  // hipcc, SYCL compilers, and linkers that are called directly.
 };
 
 enum class Opt {

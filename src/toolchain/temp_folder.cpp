@@ -4,6 +4,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/sizes.h"
 #include "base/text.h"
 #include "process/system.h"
 #include "toolchain/pattern.h"
@@ -16,19 +17,15 @@ constexpr uint64_t kRoomyBytes = 1ULL << 30;
 constexpr uint64_t kFewInodes = 16;  // nvcc makes about a dozen files for one architecture.
 constexpr uint64_t kRoomyInodes = 1024;
 
-std::string size_name(uint64_t bytes) {
-  return bytes >= 10'000'000 ? cat(bytes / 1'000'000, " MB") : cat(bytes / 1000, " kB");
-}
-
 }  // namespace
 
 std::string Folder::complaint() const {
   switch (state) {
     case FolderState::kRoomy:
-      return cat("ran out of space or quota (its disk shows ", size_name(free_bytes), " free now)");
+      return cat("ran out of space or quota (its disk shows ", size_text(free_bytes), " free now)");
     case FolderState::kLow:
     case FolderState::kFull:
-      return cat("is full (", size_name(free_bytes), " free)");
+      return cat("is full (", size_text(free_bytes), " free)");
     case FolderState::kNoInodes:
       return "is out of inodes";
     case FolderState::kMissing:

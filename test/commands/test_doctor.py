@@ -29,13 +29,13 @@ def doctor(bin_dir, tmp_path, torch):
     (tmp_path / "tmp").mkdir()
     healthy = {
         "CUDA_HOME": str(machine.toolkit("13.0")),
-        "MAX_JOBS": "1",
         "PATH": f"{bin_dir}:{Path(sys.executable).parent}:{os.environ['PATH']}",
         "PYTHONPATH": str(torch.parent),
         "TMPDIR": str(tmp_path / "tmp"),
         "TORCH_CUDA_ARCH_LIST": "9.0",
         "TORCH_EXTENSIONS_DIR": str(tmp_path / "extensions"),
         "UKEMI_GPUS": "9.0",
+        "UKEMI_MEMORY": "8G",
     }
 
     def run(**changes):
@@ -64,7 +64,7 @@ def test_healthy_set_up_has_no_problem(doctor):
         ({"CC": "gcc-0"}, "toolkit", "gcc-0"),
         ({"CXX": "g++-0"}, "compiler", "g++-0"),
         ({"TMPDIR": "/nowhere"}, "tmpdir", "does not exist"),
-        ({"MAX_JOBS": "100000"}, "memory", "export MAX_JOBS="),
+        ({"UKEMI_MEMORY": "1G"}, "memory", "needs 3 GB"),
         ({"TORCH_CUDA_ARCH_LIST": "8.0,8.6"}, "gpus", "will not accept"),
         ({"TORCH_CUDA_ARCH_LIST": "8.6"}, "gpus", "nothing for GPU 9.0"),
         ({"UKEMI_GPUS": "7.0"}, "gpus", "CUDA 10.0 to 12.9"),
@@ -74,6 +74,10 @@ def test_healthy_set_up_has_no_problem(doctor):
 def test_finding_has_its_fix(doctor, changes, name, words):
     check = doctor(**changes)[name]
     assert check["status"] != "ok" and words in check["detail"] + check["fix"], check
+
+
+def test_a_high_max_jobs_is_no_fault(doctor):
+    assert doctor(MAX_JOBS="100000")["memory"]["status"] == "ok"
 
 
 def test_stray_colon(doctor):

@@ -84,7 +84,7 @@ def test_authors_manifest_with_a_rule_named_compile_is_no_extension(stage):
     )
     stock, result = project.stock(), project.ukemi()
     assert (result.status, result.output) == (1, stock.output)
-    assert not (project.build / ".ukemi").exists()
+    assert not (project.build / ".ukemi" / "mends.cbor").exists()
 
 
 def test_edge_that_is_always_dirty_runs_once_when_a_mend_needs_a_new_scan(stage):

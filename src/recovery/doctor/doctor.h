@@ -29,7 +29,7 @@ struct Check {
 
 using Checks = std::vector<Check>;
 
-// Which ninja torch would get, TMPDIR, memory and MAX_JOBS.
+// Which ninja torch would get, TMPDIR and memory.
 Checks check_machine();
 // Python, torch, and what earlier builds left in torch_extensions.
 Checks check_python(const std::optional<Python>& python);

@@ -1,10 +1,9 @@
 // The doctor's checks of the machine: ninja, TMPDIR and memory.
-#include <algorithm>
-
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/ninja_link.h"
 #include "base/quote.h"
+#include "base/sizes.h"
 #include "process/memory.h"
 #include "process/processors.h"
 #include "process/self.h"
@@ -14,8 +13,7 @@
 namespace ukemi {
 namespace {
 
-constexpr uint64_t kGigabyte = 1'000'000'000;
-constexpr uint64_t kBytesPerJob = 3 * kGigabyte;  // One .cu file with torch's headers.
+constexpr uint64_t kBytesPerJob = 3ULL << 30;  // One .cu file with torch's headers.
 
 Check check_ninja() {
   const std::string own = files::real_path(own_program_path().value_or("ukemi"));
@@ -31,7 +29,7 @@ Check check_ninja() {
 
 Check check_temp() {
   const Folder folder = inspect_folder(temp_folder());
-  const std::string room = cat(folder.path, " has ", folder.free_bytes / 1'000'000, " MB free");
+  const std::string room = cat(folder.path, " has ", size_text(folder.free_bytes), " free");
   if (folder.state == FolderState::kRoomy) return Check::ok("tmpdir", room);
   const std::string fix =
       "export TMPDIR=" + quote_word(other_temp_folder(folder).value_or("A-FOLDER-WITH-ROOM"));
@@ -41,18 +39,20 @@ Check check_temp() {
 }
 
 Check check_memory() {
-  const std::optional<uint64_t> bytes = usable_memory();
-  if (!bytes)
-    return Check::warning("memory", "the free memory is not known", "allow 3 GB for each job");
-  const int cores = usable_processors();
-  const int fitting = static_cast<int>(std::max<uint64_t>(*bytes / kBytesPerJob, 1));
-  const int sensible = std::min(fitting, cores);
-  const int asked = parse_integer<int>(environment("MAX_JOBS")).value_or(cores + 2);
-  const std::string detail =
-      cat(*bytes / kGigabyte, " GB and ", cores, " cores suit MAX_JOBS=", sensible);
-  if (asked > 0 && asked <= fitting) return Check::ok("memory", detail);
-  return Check::warning("memory", detail + ", and a build would start more jobs than fit",
-                        cat("export MAX_JOBS=", sensible));
+  std::optional<uint64_t> bytes = parse_size(trim(environment("UKEMI_MEMORY")));
+  if (!bytes) bytes = usable_memory();
+  if (!bytes) {
+    return Check::warning("memory", "the free memory is not known, so no job is held back",
+                          "say what a build may use, as in: export UKEMI_MEMORY=12G");
+  }
+  const std::string budget = cat("a build may use ", size_text(*bytes));
+  if (*bytes < kBytesPerJob) {
+    return Check::warning("memory", budget + ", and one .cu file with torch's headers needs 3 GB",
+                          "ask for more memory (Slurm's --mem, Docker's --memory, UKEMI_MEMORY)");
+  }
+  return Check::ok(
+      "memory", cat(budget, " and ", usable_processors(), " cores: room for ",
+                    *bytes / kBytesPerJob, " jobs of 3 GB, and Ukemi starts only those that fit"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "base/quote.h"
 #include "process/system.h"
 #include "recovery/doctor/doctor.h"
+#include "recovery/lock_owner.h"
 #include "toolchain/pattern.h"
 
 namespace ukemi {
@@ -39,17 +40,28 @@ std::vector<std::string> build_folders(const Python& python) {
                          replace_all(cat("py", python.version, "_", cuda), ".", "")));
 }
 
+std::optional<Check> check_lock(const std::string& folder, const Torch& torch) {
+  const LockState state = judge_lock(folder).state;
+  const std::string lock = lock_path(folder);
+  if (state == LockState::kAbsent || state == LockState::kHeld || is_held_open(lock))
+    return std::nullopt;
+  // A torch that uses flock() leaves the file there, and does not wait for it to go.
+  const std::string builder = files::read(torch.package + "/utils/cpp_extension.py").value_or("");
+  if (contains(builder, "FileLock(") && !contains(builder, "FileBaton(")) return std::nullopt;
+  return Check::problem(
+      "stale-lock",
+      cat("no process here holds ", lock, ", and an import would wait for it for ever"),
+      state == LockState::kAbandoned
+          ? "ukemi unlock " + quote_word(folder)
+          : "unless another machine is building there: rm " + quote_word(lock));
+}
+
 Checks check_build_folders(const Python& python) {
   Checks checks;
   const std::vector<std::string> folders = build_folders(python);
   for (const std::string& folder : folders) {
-    const std::string lock = folder + "/lock";
-    if (files::exists(lock) && !is_held_open(lock)) {
-      checks.push_back(Check::problem(
-          "stale-lock",
-          cat("no process here holds ", lock, ", and an import would wait for it for ever"),
-          cat("unless another machine is building there: rm ", quote_word(lock))));
-    }
+    if (const std::optional<Check> stale = check_lock(folder, *python.torch))
+      checks.push_back(*stale);
     // ninja does not follow torch's headers, which are system headers to the compiler.
     const std::string library = cat(folder, "/", files::name(folder), ".so");
     if (files::is_older(library, python.torch->package + "/version.py")) {

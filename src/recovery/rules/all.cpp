@@ -8,9 +8,9 @@ extern const MendRule kArchTooLow, kArchUnknown, kBuildDiskFull, kCompilerCrash,
     kCompilerTooOld, kCudaHeaderMissing, kCudaHomeList, kCudaMajorMismatch, kCxxMissing,
     kDamagedObject, kDispatchType, kFlagForWrongTool, kGlibcNoexcept, kHalfOperators,
     kHeaderMissing, kHostCompilerMissing, kHostCompilerTooNew, kLibraryMissing, kMissingInclude,
-    kNvccMissing, kNvccTooOld, kOutOfMemory, kPythonHeaderMissing, kRelativeInclude, kSpaceInPath,
-    kStandardTooLow, kStrayArgument, kThreadsValue, kTmpdir, kToolkitIncomplete, kTorchApiRemoved,
-    kTorchApiRenamed, kWarningAsError;
+    kNvccMissing, kNvccTooOld, kOutOfMemory, kProcessLimit, kPythonHeaderMissing, kRelativeInclude,
+    kShortWrite, kSpaceInPath, kStandardTooLow, kStrayArgument, kThreadsValue, kTmpdir,
+    kToolkitIncomplete, kTorchApiRemoved, kTorchApiRenamed, kWarningAsError;
 
 std::span<const MendRule> explained();
 
@@ -18,11 +18,12 @@ std::span<const MendRule> explained();
 
 std::vector<const MendRule*> all_rules() {
   using namespace rules;
-  std::vector<const MendRule*> all;
+  // A limit makes files seem missing, and libraries too.
+  std::vector<const MendRule*> all = {&kProcessLimit};
   for (const MendRule& rule : explained()) all.push_back(&rule);
   all.insert(all.end(),
              {// The machine.
-              &kBuildDiskFull, &kTmpdir, &kOutOfMemory, &kCompilerCrash, &kDamagedObject,
+              &kOutOfMemory, &kBuildDiskFull, &kTmpdir, &kCompilerCrash, &kDamagedObject,
               // The command cannot start, or nvcc refuses it.
               &kCudaHomeList, &kSpaceInPath, &kNvccMissing, &kCxxMissing, &kToolkitIncomplete,
               &kHostCompilerMissing, &kStrayArgument, &kThreadsValue, &kNvccTooOld, &kArchUnknown,
@@ -35,7 +36,9 @@ std::vector<const MendRule*> all_rules() {
               &kHalfOperators, &kArchTooLow, &kWarningAsError, &kCudaMajorMismatch,
               &kTorchApiRemoved, &kHeaderMissing,
               // The linker objects.
-              &kLibraryMissing});
+              &kLibraryMissing,
+              // Nothing else explains an error in a file that nvcc generated.
+              &kShortWrite});
   return all;
 }
 

@@ -1,31 +1,28 @@
 // The compiler crashed. Some crashes are chance, so it gets one more try.
 #include "recovery/errors.h"
 #include "recovery/rule.h"
-#include "toolchain/pattern.h"
+#include "toolchain/temp_folder.h"
 
 namespace ukemi::rules {
 namespace {
 
-// In any language, gcc points to where bugs are reported.
-constexpr std::string_view kMessage =
-    R"(internal compiler error|README\.Bugs|gcc\.gnu\.org/bugs|Segmentation fault|signal (6|11)\b|)"
-    R"(frontend command failed|Internal error \(Segm|Internal Compiler Error|^LLVM ERROR|)"
-    R"(\): internal error)";
-
 std::optional<Finding> examine(const Failure& failure) {
-  constexpr int kSegmentationFault = 139;
   if (failure.site != nullptr && failure.call == nullptr) return std::nullopt;
-  if (failure.exit_code != kSegmentationFault &&
-      !matches(tool_messages(failure.output), kMessage)) {
-    return std::nullopt;
-  }
+  if (!has_crashed(tool_messages(failure.output), failure.exit_code)) return std::nullopt;
   Finding finding{
       "the compiler crashed",
       "if it happens every time, check `ulimit -s`, `ulimit -v` and the room in TMPDIR, "
       "or try fewer architectures or another release of the compiler"};
-  if (failure.is_live()) {
-    finding.remedies = {{MendClass::kResources, Reach::kEdge, {RunAgain{}}, "ran it once more"}};
+  if (!failure.is_live()) return finding;
+  Remedy remedy{MendClass::kResources, Reach::kEdge, {RunAgain{}}, "ran it once more"};
+  // cicc crashes when its disk is full, which it may have been for a moment only.
+  if (failure.is_nvcc()) {
+    if (const auto other = other_temp_folder(inspect_folder(failure.site->temp_folder))) {
+      remedy.edits.emplace_back(MoveTemp{*other});
+      remedy.change += ", with its temporary files under " + *other;
+    }
   }
+  finding.remedies = {remedy};
   return finding;
 }
 

@@ -1,11 +1,8 @@
 // The linker cannot read an object that an earlier build left cut short or overwritten.
-#include <elf.h>
-
-#include <cstring>
-
 #include "base/files.h"
 #include "base/text.h"
 #include "recovery/rule.h"
+#include "toolchain/object_file.h"
 #include "toolchain/pattern.h"
 
 namespace ukemi::rules {
@@ -16,18 +13,8 @@ constexpr std::string_view kMessage =
     R"(unknown file type|bad ELF|invalid (?:string offset|ELF)|)"
     R"(.*(?:section header table goes past|ELF section name out of range)))";
 
-// Linkers have many words for it, in many languages, so the file itself is asked. An object's table
-// of sections comes last.
-bool is_whole(const std::string& path) {
-  const std::string bytes = files::read(path).value_or("");
-  Elf64_Ehdr header{};
-  // Other formats are not ours to judge.
-  if (!bytes.starts_with(ELFMAG)) return !bytes.empty();
-  if (bytes.size() < sizeof(header)) return false;
-  std::memcpy(&header, bytes.data(), sizeof(header));
-  return header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB ||
-         header.e_shoff + size_t{header.e_shnum} * header.e_shentsize <= bytes.size();
-}
+// Linkers have many words for it, in many languages, so the file itself is asked.
+bool is_whole(const std::string& path) { return is_whole_object(files::read(path).value_or("")); }
 
 std::optional<Finding> examine(const Failure& failure) {
   std::vector<std::string> damaged;

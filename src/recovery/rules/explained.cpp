@@ -30,8 +30,7 @@ constexpr MendRule kRules[] = {
         "install a gcc within the bounds that the message gives, and export CC and CXX"),
     explains("stale-lock", R"(file_baton\.py", line \d+,? in wait)",
              "torch is waiting for the file `lock` in the build folder, which a killed build left",
-             "if no other process is building this extension, delete that file (`ukemi doctor` "
-             "lists them)"),
+             "run `ukemi unlock`, and then import again"),
     explains("ninja-not-found", "Ninja is required to load C\\+\\+ extensions",
              "there is no working ninja on PATH", "run the command as: ukemi run -- COMMAND"),
     explains(
@@ -107,9 +106,6 @@ constexpr MendRule kRules[] = {
              "SM version specified by .target is higher|cannot be compiled to future architecture",
              "the PTX was made for a newer GPU, or for one chip alone (an `a` target)",
              "build for the architecture of this GPU"),
-    explains("process-limit", "(Too many open files|File size limit exceeded)",
-             R"(the compiler hit a limit of the process: \1)",
-             "raise it with `ulimit -n 4096` or `ulimit -f unlimited`"),
     // The source.
     explains("half-types-ambiguous",
              R"(more than one operator.*(?:\n .*)*\n *operand types are: .*c10::(?:Half|BFloat16))",

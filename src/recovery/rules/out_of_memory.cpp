@@ -1,5 +1,7 @@
-// The compiler was killed, or could not allocate. nvcc's threads multiply its memory, so a killed
-// call is tried once more with one.
+// The compiler was killed, or could not allocate. It runs again with fewer jobs beside it, and at
+// last alone. nvcc's threads multiply its memory, so it then has one.
+#include "base/sizes.h"
+#include "base/text.h"
 #include "recovery/errors.h"
 #include "recovery/rule.h"
 #include "toolchain/pattern.h"
@@ -7,36 +9,77 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kRefused =
-    R"(out of memory|[Mm]emory (allocation failure|exhausted)|Cannot allocate memory|)"
-    R"(failed to map segment|std::bad_alloc.$)";
+using Room = Attempt::Room;
 
 // gcc names the signal in the user's language: English, German, French, Chinese.
-constexpr std::string_view kKilledMessage =
-    R"(^(Killed|Terminated)\b|(Killed|Terminated|已杀死) signal terminated|signal 9\b|: Killed$|)"
-    R"(^nvcc: Terminated|Signal Getötet|signal Processus arrêté)";
+constexpr std::string_view kKilled =
+    R"(^Killed\b|(Killed|已杀死) signal terminated|signal 9\b|: Killed$|Signal Getötet|)"
+    R"(signal Processus arrêté)";
+constexpr std::string_view kTerminated =
+    R"(^Terminated\b|(Terminated|已终止) signal terminated|signal 15\b|: Terminated$|)"
+    R"(^nvcc: Terminated|Signal Beendet|signal Complété)";
 
-std::optional<Finding> examine(const Failure& failure) {
-  constexpr int kKilled = 137;
-  if (failure.site != nullptr && failure.call == nullptr) return std::nullopt;
-  const std::string said = tool_messages(failure.output);
-  if (matches(said, kRefused)) {
-    return Finding{"the compiler could not get the memory that it needs",
-                   "raise the limit that `ulimit -v` shows, or lower MAX_JOBS"};
+constexpr std::string_view kAskForMore =
+    "give the build more memory (Slurm's --mem, Docker's --memory) or stop other programs";
+
+std::string need(const Outcome& outcome) {
+  if (outcome.peak_bytes == 0) return {};
+  return cat("; it needed at least ", size_text(outcome.peak_bytes),
+             outcome.budget_bytes == 0
+                 ? ""
+                 : cat(", and the build's budget was ", size_text(outcome.budget_bytes)));
+}
+
+std::vector<Remedy> more_room(const Failure& failure) {
+  const Site& site = *failure.site;
+  if (site.room == Room::kUsual && site.outcome.had_company) {
+    return {{MendClass::kResources,
+             Reach::kEdge,
+             {AskForRoom{Room::kMore}},
+             "ran it again with fewer jobs beside it"}};
   }
-  if (failure.exit_code != kKilled && !matches(said, kKilledMessage)) return std::nullopt;
-  Finding finding{
-      "the compiler was killed, most likely for lack of memory",
-      "export MAX_JOBS=1, or ask for more memory: a .cu file with torch's headers needs "
-      "about 3 GB for each nvcc thread"};
-  if (!failure.is_live()) return finding;
-  Remedy remedy{MendClass::kResources, Reach::kEdge, {RunAgain{}}, "ran it once more"};
+  Remedy alone{
+      MendClass::kResources, Reach::kEdge, {AskForRoom{Room::kAlone}}, "ran it again alone"};
   for (const CallOption& option : failure.call->options()) {
     if (option.kind != Opt::kThreads) continue;
-    remedy.edits.emplace_back(ReplaceOptions{ToolKind::kNvcc, option.words, {}});
-    remedy.change = "ran it once more, with one thread";
+    alone.edits.emplace_back(ReplaceOptions{ToolKind::kNvcc, option.words, {}});
+    alone.change = "ran it again alone, with one thread";
   }
-  finding.remedies = {remedy};
+  return {alone};
+}
+
+std::optional<Finding> examine(const Failure& failure) {
+  const std::string said = tool_messages(failure.output);
+  const bool refused = matches(said, kAllocationRefused);
+  const bool killed = failure.exit_code == 128 + 9 || matches(said, kKilled);
+  const bool terminated = failure.exit_code == 128 + 15 || matches(said, kTerminated);
+  if (!refused && !killed && !terminated) return std::nullopt;
+  const std::string problem = refused ? "the compiler could not get the memory that it needs"
+                                      : "the compiler was killed, most likely for lack of memory";
+  const std::string fix =
+      cat(refused ? "raise the limit that `ulimit -v` shows, or " : "", kAskForMore);
+  if (failure.site == nullptr) {
+    return Finding{problem,
+                   fix + ": a .cu file with torch's headers needs about 3 GB for each " +
+                       "nvcc thread. `ukemi run -- COMMAND` starts only the jobs that fit"};
+  }
+  const Outcome& outcome = failure.site->outcome;
+  if (failure.call == nullptr) {
+    if (!killed || !outcome.memory_was_short) return std::nullopt;
+    return Finding{"the command was killed for lack of memory" + need(outcome), fix};
+  }
+  // earlyoom sends SIGTERM first, but so does a user who wants the compiler to stop.
+  if (!refused && !killed && !outcome.memory_was_short) {
+    return Finding{"something sent the compiler SIGTERM, and memory was not short",
+                   "build again, unless it was stopped on purpose"};
+  }
+  Finding finding{problem + need(outcome), fix};
+  if (!refused && outcome.memory_was_short) {
+    finding.problem = "the compiler was killed for lack of memory" + need(outcome);
+  }
+  if (!refused || outcome.had_company || outcome.memory_was_short) {
+    finding.remedies = more_room(failure);
+  }
   return finding;
 }
 

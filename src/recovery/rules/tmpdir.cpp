@@ -1,11 +1,9 @@
 // The folder for temporary files cannot take them. nvcc often does not say so, and cleans up before
 // anyone can look, so a folder that is merely low on room is suspect too.
-#include "base/quote.h"
-#include "base/text.h"
 #include "recovery/errors.h"
 #include "recovery/rule.h"
+#include "recovery/temp_move.h"
 #include "toolchain/pattern.h"
-#include "toolchain/temp_folder.h"
 
 namespace ukemi::rules {
 namespace {
@@ -15,12 +13,14 @@ constexpr std::string_view kCertain =
     R"((tmpxft_|/cc\w{6}\.\w+).*(No space left|quota exceeded)|error while writing generated|)"
     R"(^<built-in>: .*No space left|tmpxft_.*keyword=value|opening output file .*tmpxft_|)"
     R"(Cannot create temporary file|unable to make temporary file|ptxas fatal *: (Internal error: )"
-    R"(writing file|Output file .* could not be opened)|Could not (open|write) \w* ?file .*tmpxft_)";
+    R"(writing file|Output file .* could not be opened)|Could not (open|write) \w* ?file .*tmpxft_|)"
+    R"(nvFatbin error: empty input)";
 
 // Most of these have other causes too.
 constexpr std::string_view kPattern =
     R"(No space left|quota exceeded|Failed to preprocess host compiler properties|)"
-    R"(Segmentation fault|tmpxft_|/cc\w{6}\.|keyword=value|temporary file|writing (generated|file))";
+    R"(Segmentation fault|tmpxft_|/cc\w{6}\.|keyword=value|temporary file|writing (generated|file)|)"
+    R"(nvFatbin error)";
 
 bool looks_like_a_short_write(std::string_view output) {
   const std::vector<CompileError> errors = errors_in(output);
@@ -54,15 +54,14 @@ std::optional<Finding> examine(const Failure& failure) {
   }
   const Folder folder = inspect_folder(failure.site->temp_folder);
   if (!is_to_blame(failure, folder)) return std::nullopt;
-  Finding finding{.problem = cat("TMPDIR (\"", folder.path, "\") ", folder.complaint()),
-                  .fix = "free some space, or export TMPDIR=a folder on a disk with room",
-                  .is_certain = folder.is_unusable() || matches(failure.output, kCertain)};
-  if (const std::optional<std::string> other = other_temp_folder(folder)) {
-    finding.fix = "export TMPDIR=" + quote_word(*other);
+  Finding finding = blame_temp_folder(folder);
+  finding.is_certain = folder.is_unusable() || matches(failure.output, kCertain);
+  // With nowhere to go, the room that another job took may be back.
+  if (finding.remedies.empty() && !folder.is_unusable()) {
     finding.remedies = {{MendClass::kResources,
-                         Reach::kSiblings,
-                         {MoveTemp{*other}},
-                         cat("kept temporary files under ", *other)}};
+                         Reach::kEdge,
+                         {AskForRoom{Attempt::Room::kAlone}},
+                         "ran it again alone"}};
   }
   return finding;
 }

@@ -1,0 +1,30 @@
+#include <sys/resource.h>
+
+#include <array>
+#include <string_view>
+
+#include "process/process_limits.h"
+
+namespace ukemi {
+namespace {
+
+ProcessLimit read_limit(int resource, uint64_t unit) {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(resource, &limit);
+  const auto in_units = [&](rlim_t value) {
+    return value == RLIM_INFINITY ? ProcessLimit::kNone : value / unit;
+  };
+  return {in_units(limit.rlim_cur), in_units(limit.rlim_max)};
+}
+
+}  // namespace
+
+ProcessLimit process_limit(char option) {
+  static const std::array limits = {read_limit(RLIMIT_DATA, 1024), read_limit(RLIMIT_FSIZE, 1024),
+                                    read_limit(RLIMIT_NOFILE, 1),  read_limit(RLIMIT_STACK, 1024),
+                                    read_limit(RLIMIT_CPU, 1),     read_limit(RLIMIT_AS, 1024)};
+  const size_t index = std::string_view("dfnstv").find(option);
+  return index < limits.size() ? limits[index] : ProcessLimit();
+}
+
+}  // namespace ukemi

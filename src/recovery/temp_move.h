@@ -1,0 +1,18 @@
+// Moving the compilers' temporary files to another disk, after a failure or before one.
+#pragma once
+
+#include <optional>
+
+#include "recovery/rule.h"
+#include "toolchain/temp_folder.h"
+
+namespace ukemi {
+
+// What ails the folder, with the move as its remedy if there is somewhere to go.
+Finding blame_temp_folder(const Folder& folder);
+
+// For an nvcc call that has not run yet, if its TMPDIR is unusable or nearly full. Other compilers
+// find their own way, or at least notice when a write fails.
+std::optional<Mend> move_temp_beforehand(const EditedCall& edited, Host& host);
+
+}  // namespace ukemi

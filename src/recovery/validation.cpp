@@ -1,0 +1,69 @@
+#include "recovery/validation.h"
+
+#include "base/files.h"
+#include "base/os_file.h"
+#include "base/text.h"
+#include "recovery/errors.h"
+#include "recovery/report.h"
+#include "toolchain/object_file.h"
+#include "toolchain/pattern.h"
+#include "toolchain/temp_folder.h"
+
+namespace ukemi {
+namespace {
+
+constexpr std::string_view kOpening = "nvcc exited 0, but ";
+
+Cubins cubins_in(const std::string& path) {
+  const Result<OsFile> file = OsFile::open(path, OsFile::Mode::kRead);
+  const Result<MappedBytes> mapped = file ? file->map() : file.error();
+  return mapped ? judge_cubins(mapped->bytes()) : Cubins::kWhole;
+}
+
+bool is_cut_depfile(const std::string& text, const CompilerCall& call) {
+  constexpr size_t kSmallestBlock = 512;
+  if (text.ends_with('\n')) return text.ends_with("\\\n");
+  if (text.size() % kSmallestBlock == 0) return true;
+  // A wrapper that writes the file itself may leave out the last line break.
+  const std::string last = extract(text, R"(((?:\\ |\S)+)\z)");
+  return files::stamp(call.locate(replace_all(last, "\\ ", " "))).empty();
+}
+
+// A whole cubin may end as a block does, so the doubt counts once, and only where room is short.
+bool doubts_count(const EditedCall& edited) {
+  return edited.repeats == 0 && inspect_folder(edited.temp_folder()).state != FolderState::kRoomy;
+}
+
+std::string find_flaw(const Job& job, const EditedCall& edited) {
+  for (const std::string& output : job.outputs) {
+    const Cubins cubins = cubins_in(output);
+    if (cubins == Cubins::kCut) return cat(output, " ", kCutCubin);
+    if (cubins == Cubins::kDoubtful && doubts_count(edited)) {
+      return cat(output, " ", kDoubtfulCubin);
+    }
+  }
+  if (job.depfile.empty() || !edited.call.has(Opt::kDependencies)) return {};
+  const Result<std::string> text = files::read(job.depfile);
+  return text && is_cut_depfile(*text, edited.call) ? cat(job.depfile, " ", kCutDepfile) : "";
+}
+
+}  // namespace
+
+void validate(const Job& job, const EditedCall& edited, Outcome& outcome) {
+  // A library may also hold code that other people compiled.
+  if (outcome.exit_code != 0 || edited.call.tool() != ToolKind::kNvcc || edited.call.links())
+    return;
+  const std::string flaw = find_flaw(job, edited);
+  if (flaw.empty()) return;
+  outcome.exit_code = 1;
+  if (!outcome.output.empty() && !outcome.output.ends_with('\n')) outcome.output += '\n';
+  outcome.output += own_line(cat(kOpening, flaw));
+}
+
+std::string evidence_of(const Outcome& outcome) {
+  const std::string output = clean_output(outcome.output);
+  const std::string flaw = extract(output, cat("^ukemi: (", kOpening, R"(.*\n)\z)"));
+  return flaw.empty() ? output : flaw;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,100 @@
+#include "toolchain/object_file.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "base/load_bytes.h"
+
+namespace ukemi {
+namespace {
+
+constexpr std::string_view kElf = "\177ELF";
+constexpr std::string_view kElf64 = "\177ELF\2\1";  // Little-endian.
+constexpr std::string_view kFatbin = "\x50\xED\x55\xBA";
+constexpr uint64_t kHeaderSize = 64;  // Of an ELF file, of a section, and of a fatbin's entry.
+constexpr uint64_t kDiskBlock = 4096;
+
+std::string_view from(std::string_view bytes, uint64_t offset) {
+  return bytes.substr(std::min<uint64_t>(offset, bytes.size()));
+}
+
+// 0 beyond the end.
+template <size_t kSize>
+uint64_t field(std::string_view bytes, uint64_t offset) {
+  const std::string_view rest = from(bytes, offset);
+  return rest.size() < kSize ? 0 : load_bytes<kSize>(rest.data());
+}
+
+std::vector<std::string_view> fatbin_sections(std::string_view elf) {
+  const std::string_view table = from(elf, field<8>(elf, 0x28));
+  // From 65,280 sections on, the two numbers move into the table's first row.
+  const uint64_t count = field<2>(elf, 0x3C) != 0 ? field<2>(elf, 0x3C) : field<8>(table, 0x20);
+  const uint64_t names =
+      field<2>(elf, 0x3E) != 0xFFFF ? field<2>(elf, 0x3E) : field<4>(table, 0x28);
+  const auto content = [&](uint64_t index) {
+    const std::string_view row = from(table, index * kHeaderSize);
+    return from(elf, field<8>(row, 0x18)).substr(0, field<8>(row, 0x20));
+  };
+  std::vector<std::string_view> sections;
+  for (uint64_t index = 0; index < std::min<uint64_t>(count, table.size() / kHeaderSize); ++index) {
+    const std::string_view name = from(content(names), field<4>(table, index * kHeaderSize));
+    if (name.starts_with(".nv_fatbin") || name.starts_with("__nv_relfatbin")) {
+      sections.push_back(content(index));
+    }
+  }
+  return sections;
+}
+
+Cubins judge_entries(std::string_view entries) {
+  constexpr uint64_t kMachineCode = 2;
+  Cubins worst = Cubins::kWhole;
+  while (field<4>(entries, 4) >= kHeaderSize) {
+    const std::string_view body = from(entries, field<4>(entries, 4));
+    const std::string_view payload = body.substr(0, field<8>(entries, 8));
+    if (field<2>(entries, 0) == kMachineCode) {
+      if (!is_whole_object(payload)) return Cubins::kCut;
+      const uint64_t unpacked_size = field<8>(entries, 0x38);
+      if (unpacked_size != 0 && unpacked_size % kDiskBlock == 0) worst = Cubins::kDoubtful;
+    }
+    entries = from(body, payload.size());
+  }
+  return worst;
+}
+
+Cubins judge_fatbins(std::string_view bytes) {
+  Cubins worst = Cubins::kWhole;
+  while (bytes.starts_with(kFatbin) && field<2>(bytes, 6) != 0) {
+    const std::string_view body = from(bytes, field<2>(bytes, 6));
+    const uint64_t size = field<8>(bytes, 8);
+    if (size > body.size()) return Cubins::kCut;
+    worst = std::max(worst, judge_entries(body.substr(0, size)));
+    bytes = from(body, size);
+  }
+  return worst;
+}
+
+}  // namespace
+
+bool is_whole_object(std::string_view bytes) {
+  if (!bytes.starts_with(kElf)) return !bytes.empty();
+  if (bytes.size() < kHeaderSize) return false;
+  const auto fits = [&](uint64_t start, uint64_t rows, uint64_t row_size) {
+    return start <= bytes.size() && rows * row_size <= bytes.size() - start;
+  };
+  return !bytes.starts_with(kElf64) ||
+         (fits(field<8>(bytes, 0x28), field<2>(bytes, 0x3C), field<2>(bytes, 0x3A)) &&
+          fits(field<8>(bytes, 0x20), field<2>(bytes, 0x38), field<2>(bytes, 0x36)));
+}
+
+Cubins judge_cubins(std::string_view bytes) {
+  if (!bytes.starts_with(kElf64)) return judge_fatbins(bytes);
+  if (!is_whole_object(bytes)) return Cubins::kCut;
+  Cubins worst = Cubins::kWhole;
+  for (const std::string_view section : fatbin_sections(bytes)) {
+    worst = std::max(worst, judge_fatbins(section));
+  }
+  return worst;
+}
+
+}  // namespace ukemi

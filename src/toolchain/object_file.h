@@ -1,0 +1,20 @@
+// Whether an object file, and the GPU code inside it, was written to its end.
+#pragma once
+
+#include <string_view>
+
+namespace ukemi {
+
+// An ELF file's tables come last. Other formats are not ours to judge, and count as whole.
+bool is_whole_object(std::string_view bytes);
+
+enum class Cubins {
+  kWhole,
+  kDoubtful,  // One is compressed, so that only its length can be seen, and ends as a disk block.
+  kCut,
+};
+
+// Those in an object's fatbins, in a fatbin, or the file itself if it is a cubin.
+Cubins judge_cubins(std::string_view bytes);
+
+}  // namespace ukemi
