@@ -11,7 +11,18 @@ import pytest
 pytest.register_assert_rewrite("mends.checks", "mends.project")
 
 ROOT = Path(__file__).resolve().parent.parent
-SETTINGS = ("CCACHE_", "DISTCC_", "UKEMI_", "NINJA_", "NVCC_", "MAX_JOBS", "MAKEFLAGS", "CLICOLOR", "NO_COLOR", "FORCE_C")
+SETTINGS = (
+    "CCACHE_",
+    "DISTCC_",
+    "UKEMI_",
+    "NINJA_",
+    "NVCC_",
+    "MAX_JOBS",
+    "MAKEFLAGS",
+    "CLICOLOR",
+    "NO_COLOR",
+    "FORCE_C",
+)
 
 
 @pytest.fixture(scope="session")

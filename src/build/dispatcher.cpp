@@ -163,8 +163,7 @@ void Dispatcher::on_end(Runs::iterator run, ChildEnd end) {
 
 void Dispatcher::put_back(Runs::iterator run) {
   MemoryNeed& need = run->claim.need;
-  const uint64_t peak = run->claim.peak;
-  need.at_least = std::max({need.at_least, peak + peak / 2, need.kind->largest * need.width});
+  need.at_least = std::max(need.expected(), need.expected_after(run->claim.peak));
   if (++run->put_backs >= kMostPutBacks) run->most_beside = 0;
   context_.observer.notice(cat("ukemi: stopped ", output_of(run->order.edge), " to stay within ",
                                describe_budget(), "; it will run again",

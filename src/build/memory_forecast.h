@@ -27,6 +27,8 @@ struct MemoryNeed {
   bool repeatable = false;
 
   uint64_t expected() const;
+  // Of a command that has reached `bytes` and may be growing still.
+  uint64_t expected_after(uint64_t bytes) const;
   // Tells the others of its kind.
   void note_use(uint64_t bytes) const;
   void note_peak(uint64_t bytes) const;

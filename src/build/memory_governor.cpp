@@ -17,7 +17,7 @@ constexpr int64_t kSettledMs = 500;
 uint64_t share_of(const MemoryClaim& claim) {
   const uint64_t expected = claim.need.expected();
   return claim.peak <= expected + expected / 20 ? std::max(expected, claim.peak)
-                                                : claim.peak + claim.peak / 4;
+                                                : claim.need.expected_after(claim.peak);
 }
 
 uint64_t soon_in_use(const MemoryClaim& claim) {

@@ -21,12 +21,15 @@ std::optional<uint64_t> room_in(const ControlGroup& group) {
     return parse_integer<uint64_t>(trim(group.read(file))).value_or(otherwise);
   };
   // Above memory.high nothing is killed, but everything crawls.
-  const uint64_t limit =
-      group.unified ? std::min(number("memory.max", kNoLimit), number("memory.high", kNoLimit))
-                    : number("memory.limit_in_bytes", kNoLimit);
+  uint64_t limit = group.unified
+                       ? std::min(number("memory.max", kNoLimit), number("memory.high", kNoLimit))
+                       : number("memory.limit_in_bytes", kNoLimit);
+  if (group.unified && limit >= kNoLimit) return std::nullopt;
+  const std::string details = group.read("memory.stat");
+  // Version 1 also tells of ancestors that a container hides.
+  limit = std::min(limit, figure(details, "hierarchical_memory_limit").value_or(kNoLimit));
   if (limit >= kNoLimit) return std::nullopt;
   uint64_t used = number(group.unified ? "memory.current" : "memory.usage_in_bytes", 0);
-  const std::string details = group.read("memory.stat");
   for (const char* label : {"inactive_file", "active_file", "slab_reclaimable"}) {
     used -= std::min(used, figure(details, cat(group.unified ? "" : "total_", label)).value_or(0));
   }

@@ -7,10 +7,13 @@ DEPS_FLAG = 1 << 31
 
 
 def summarise_build_log(data):
-    """The header, the number of lines, and each output's latest command hash."""
+    """The header, the number of lines, and each output's latest command hash.
+
+    The lines by which Ukemi marks a command as unfinished are left out.
+    """
     header, *lines = data.decode(errors="backslashreplace").splitlines() or [""]
-    rows = (line.split("\t") for line in lines)
-    return header, len(lines), sorted({row[3]: row[4] for row in rows if len(row) == 5}.items())
+    rows = [row for line in lines if (row := line.split("\t"))[2::2] != ["0", "0"]]
+    return header, len(rows), sorted({row[3]: row[4] for row in rows if len(row) == 5}.items())
 
 
 def summarise_deps_log(data):

@@ -176,6 +176,63 @@ TEST_CASE("A dry run honours stale outputs, and consults the policy no further")
   CHECK(mender.concluded.empty());
 }
 
+// Does every edge's work as it is told.
+struct Performer final : JobPolicy {
+  void begin(const JobCatalog&, Offload) override {}
+  Lines stale_outputs() override { return {}; }
+  bool watches(std::string_view) const override { return true; }
+  void prepare(const Job&, std::function<void(Attempt)> done) override {
+    done({.perform = perform});
+  }
+  void conclude(const Job&, Outcome outcome, std::function<void(Verdict)> done) override {
+    done({.outcome = std::move(outcome)});
+  }
+  void interrupt() override {}
+  std::string finish(int, std::string_view) override { return ""; }
+
+  std::function<void(StepRunner&)> perform;
+};
+
+TEST_CASE("An edge's steps share the build's slots") {
+  Project project("build a: touch\n");
+  const int slots = GENERATE(1, 2);
+  int left = 4;
+  Performer performer;
+  performer.perform = [&](StepRunner& runner) {
+    for (int i = 0; i < 4; ++i) {
+      // Each waits until all slots are in use.
+      runner.run(
+          {.name = cat(i),
+           .command = cat("printf + >> log; until [ $(tr -cd + < log | wc -c) -ge ",
+                          (i / slots + 1) * slots, " ]; do sleep 0.01; done; printf - >> log")},
+          [&](const Outcome&) {
+            if (--left == 0) runner.finish({});
+          });
+    }
+  };
+  CHECK(project.build(&performer, slots) == Lines{"a 1/1"});
+  int running = 0;
+  int most = 0;
+  for (const char event : project.folder.read("log"))
+    most = std::max(most, running += event == '+' ? 1 : -1);
+  CHECK(most == slots);
+}
+
+TEST_CASE("An attempt ends only once its cancelled steps are gone") {
+  Project project("build a: touch\n");
+  project.options.safeguards = true;
+  Performer performer;
+  performer.perform = [&](StepRunner& runner) {
+    const auto never = [](const Outcome&) { FAIL("a cancelled step has reported"); };
+    runner.run({"deaf", "trap '' TERM; touch ready; sleep 100"}, never);
+    runner.run({"failing", "until [ -e ready ]; do sleep 0.01; done; printf why; exit 3"},
+               [&](Outcome outcome) { runner.finish(std::move(outcome)); });
+    runner.run({"queued", "touch too_late"}, never);
+  };
+  CHECK(project.build(&performer, 2) == Lines{"a 1/1 code 3 why"});
+  CHECK_FALSE(std::filesystem::exists("too_late"));
+}
+
 TEST_CASE("Neither a console edge nor an interrupt is retried") {
   const auto [edge, code] =
       GENERATE(table<std::string, int>({{"build a: picky\n pool = console\n", 1},

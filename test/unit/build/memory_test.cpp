@@ -1,0 +1,104 @@
+#include "process/memory.h"
+
+#include <catch2/catch.hpp>
+
+#include "base/sizes.h"
+#include "base/text.h"
+#include "build/memory_forecast.h"
+#include "recovery/command_traits.h"
+#include "state/output_log.h"
+#include "support/scratch_folder.h"
+
+namespace ukemi {
+namespace {
+
+constexpr uint64_t kMegabyte = 1U << 20U;
+
+TEST_CASE("Sizes are read as people write them") {
+  CHECK(parse_size("12G") == 12 * 1024 * kMegabyte);
+  CHECK(parse_size("1.5 gb") == 1536 * kMegabyte);
+  CHECK(parse_size("800Mi") == 800 * kMegabyte);
+  CHECK(size_text(2765 * kMegabyte) == "2.7 GB");
+}
+
+TEST_CASE("The least room under any control group counts, and cached files are room") {
+  const ScratchFolder root;
+  root.write("proc/meminfo", "MemTotal:  9000 kB\nMemAvailable:    8000 kB\n");
+  root.write("proc/self/cgroup", "0::/slurm/job_7/step\n");
+  root.write("sys/fs/cgroup/slurm/job_7/step/memory.max", "max\n");
+  CHECK(usable_memory(root.root()) == 8000 * 1024);
+
+  root.write("sys/fs/cgroup/slurm/job_7/memory.max", "5000\n");
+  root.write("sys/fs/cgroup/slurm/job_7/memory.current", "3000\n");
+  root.write("sys/fs/cgroup/slurm/job_7/memory.stat",
+             "anon 1\ninactive_file 700\nactive_file 50\n");
+  CHECK(usable_memory(root.root()) == 2750);
+  CHECK(free_memory(root.root())->source == "the limit of control group /slurm/job_7");
+
+  root.write("sys/fs/cgroup/slurm/memory.high", "90000\n");
+  root.write("sys/fs/cgroup/slurm/memory.current", "89000\n");
+  CHECK(usable_memory(root.root()) == 1000);
+
+  root.write("sys/fs/cgroup/slurm/job_7/step/memory.events", "oom 9\noom_kill 2\n");
+  CHECK(memory_kill_count(root.root()) == 2);
+}
+
+TEST_CASE("Version 1 control groups count too, also where a container hides the path") {
+  const ScratchFolder root;
+  root.write("proc/self/cgroup", "5:memory:/docker/abc\n");
+  root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+  CHECK_FALSE(usable_memory(root.root()));
+  root.write("sys/fs/cgroup/memory/memory.usage_in_bytes", "3000\n");
+  root.write("sys/fs/cgroup/memory/memory.stat",
+             "inactive_file 1\nhierarchical_memory_limit 5000\ntotal_inactive_file 400\n");
+  CHECK(usable_memory(root.root()) == 2400);
+}
+
+TEST_CASE("A first guess goes by the kind of command, and counts nvcc's threads") {
+  MemoryForecast forecast;
+  const auto megabytes = [&](const std::string& command, bool extension) {
+    return forecast.need_of(command_traits(command, extension), 0).expected() / kMegabyte;
+  };
+  const std::string nvcc =
+      "nvcc -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_86,code=sm_86 "
+      "-gencode=arch=compute_90,code=sm_90 -c k.cu";
+  CHECK(megabytes(nvcc, true) == 3000);
+  CHECK(megabytes(nvcc + " --threads 2", true) == 6000);
+  CHECK(megabytes(nvcc + " --threads 8", true) == 9000);
+  CHECK(megabytes("ccache c++ -c a.cpp", true) == 1500);
+  CHECK(command_traits(": && /usr/bin/c++ a.o -o a && :", false).repeatable);
+  CHECK_FALSE(command_traits("c++ a.o -o a && ./a --send-mail", false).repeatable);
+}
+
+TEST_CASE("The output log of format 1 opens, and loses only its damaged records") {
+  const ScratchFolder folder;
+  std::string bytes = "ukemi outputs 1\n";
+  {
+    OutputLog log(folder.root() + "/outputs");
+    for (const char* name : {"a", "b"}) {
+      OutputRecord record = log.find(name);
+      record.size = 7;
+      record.peak_kb = 9;
+      log.record(record);
+    }
+  }
+  const std::string_view hex =
+      "d1f5c07b472813c10000000009000000000000000000000007000000000000000000000000000000efeefdbd59c8"
+      "5447"
+      "5f42adcc279460ce0000000009000000000000000000000007000000000000000000000000000000d3ac79b62371"
+      "e939";
+  for (size_t i = 0; i < hex.size(); i += 2) {
+    bytes += static_cast<char>(parse_integer<int>(hex.substr(i, 2), 16).value_or(0));
+  }
+  CHECK(folder.read("outputs") == bytes);
+  bytes[40] ^= 1;
+  folder.write("outputs", bytes);
+  OutputLog log(folder.root() + "/outputs");
+  CHECK_FALSE(log.load());
+  CHECK(log.find("a").size == 0);
+  CHECK(log.find("b").size == 7);
+  CHECK(log.find("b").peak_kb == 9);
+}
+
+}  // namespace
+}  // namespace ukemi
