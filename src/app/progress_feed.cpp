@@ -1,7 +1,129 @@
 #include "app/progress_feed.h"
 
-namespace ukemi {
+#include <algorithm>
 
-std::unique_ptr<Observer> open_progress_feed() { return nullptr; }
+#include "app/run/build_progress.h"
+#include "base/files.h"
+#include "base/os_file.h"
+#include "process/foreground.h"
+#include "process/self.h"
+#include "recovery/build_kind.h"
+#include "recovery/launch/session.h"
+
+namespace ukemi {
+namespace {
+
+class ProgressFeed final : public Observer {
+ public:
+  explicit ProgressFeed(OsFile file)
+      : file_(std::move(file)),
+        idle_{.ninja = own_mark(),
+              .screen = stdout_is_terminal() ? std::string(BuildProgress::kOnTerminal)
+                                             : stdout_identity()} {
+    send(idle_);
+  }
+
+  void planned(const EdgeView& view) override { count_waiting(view, 1); }
+  void unplanned(const EdgeView& view) override { count_waiting(view, -1); }
+  void build_started(int /*parallelism*/) override {}
+  void build_finished() override { send(idle_); }
+  void notice(std::string_view /*lines*/) override {}
+  void complain(const Error& /*error*/) override {}
+
+  Result<> started(const EdgeView& view, int64_t now) override {
+    const std::string output(view.graph.path(view.edge.outputs.front()));
+    if (!is_probe_) is_probe_ = is_configure_probe({.outputs = {output}});
+    count_waiting(view, -1);
+    running_.push_back({view.edge.outputs.front(), files::name(output), now, view.previous_ms});
+    report(now);
+    return {};
+  }
+
+  Result<> finished(const EdgeView& view, int64_t start, int64_t now,
+                    const Outcome& /*outcome*/) override {
+    leave(view);
+    ++done_;
+    spent_ms_ += now - start;
+    report(now);
+    return {};
+  }
+
+  void withdrawn(const EdgeView& view) override {
+    leave(view);
+    count_waiting(view, 1);
+  }
+
+ private:
+  struct Running {
+    NodeId output;
+    std::string name;
+    int64_t start = 0;
+    std::optional<int64_t> previous_ms;
+  };
+
+  void count_waiting(const EdgeView& view, int64_t change) {
+    waiting_ += change;
+    if (!view.previous_ms) return;
+    waiting_timed_ += change;
+    waiting_ms_ += change * *view.previous_ms;
+  }
+
+  void leave(const EdgeView& view) {
+    std::erase_if(running_,
+                  [&](const Running& job) { return job.output == view.edge.outputs.front(); });
+  }
+
+  // A job takes as long as last time, or else as long as those that are done. As many run at once
+  // as do now, whatever limits them.
+  int64_t left_ms(int64_t now) const {
+    const int64_t usual = done_ > 0 ? spent_ms_ / done_ : 0;
+    if (done_ == 0 && waiting_ > waiting_timed_) return -1;
+    int64_t work = waiting_ms_ + (waiting_ - waiting_timed_) * usual;
+    int64_t longest = 0;
+    for (const Running& job : running_) {
+      if (done_ == 0 && !job.previous_ms) return -1;
+      const int64_t rest = std::max<int64_t>(job.start + job.previous_ms.value_or(usual) - now, 0);
+      work += rest;
+      longest = std::max(longest, rest);
+    }
+    return std::max(longest, work / std::max<int64_t>(std::ssize(running_), 1));
+  }
+
+  void report(int64_t now) {
+    if (is_probe_.value_or(false)) return;
+    BuildProgress progress = idle_;
+    progress.done = done_;
+    progress.running = std::ssize(running_);
+    progress.total = done_ + progress.running + waiting_;
+    progress.left_ms = left_ms(now);
+    for (size_t index = 0; index < std::min(running_.size(), BuildProgress::kMostNames); ++index) {
+      progress.names.push_back(running_[index].name);
+    }
+    send(progress);
+  }
+
+  // A line that is lost costs the user only a view of the build.
+  void send(const BuildProgress& progress) { static_cast<void>(file_.write(progress.line())); }
+
+  OsFile file_;
+  BuildProgress idle_;
+  std::optional<bool> is_probe_;
+  std::vector<Running> running_;  // Oldest first.
+  int64_t done_ = 0;
+  int64_t spent_ms_ = 0;
+  int64_t waiting_ = 0;
+  int64_t waiting_timed_ = 0;
+  int64_t waiting_ms_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> open_progress_feed() {
+  const std::optional<RunSession> session = RunSession::above();
+  if (!session) return nullptr;
+  reserve_standard_streams();
+  Result<OsFile> file = OsFile::open(session->progress_file(), OsFile::Mode::kAppend);
+  return file ? std::make_unique<ProgressFeed>(*std::move(file)) : nullptr;
+}
 
 }  // namespace ukemi

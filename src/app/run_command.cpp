@@ -1,60 +1,86 @@
-// `ukemi run`: reaches what a ninja cannot, namely torch's checks before it and setuptools' link
-// after it.
+// `ukemi run`: reaches what a ninja cannot, namely torch's checks before it, setuptools' link after
+// it, and a user from whom pip hides its output.
+#include <cerrno>
 #include <cstdio>
 
+#include "app/run/supervisor.h"
+#include "app/settings.h"
 #include "app/shim.h"
 #include "app/ukemi_main.h"
-#include "base/environment.h"
-#include "base/files.h"
-#include "base/lists.h"
+#include "base/os_file.h"
+#include "base/text.h"
 #include "process/self.h"
-#include "recovery/report.h"
-#include "toolchain/toolkit.h"
+#include "recovery/torch_lock.h"
+#include "toolchain/pattern.h"
+#include "toolchain/temp_folder.h"
 
 namespace ukemi {
 namespace {
 
-void say(const std::string& text) { std::fputs(own_line(text).c_str(), stderr); }
-
-std::string with_first(const std::string& folder, const char* list) {
-  return cat(list, "=", folder, environment(list).empty() ? "" : ":", environment(list));
+// As a shell would take them, and in time for the repairs.
+void take_assignments(Arguments& words) {
+  while (!words.empty() && matches(words.front(), R"(\A[A-Za-z_]\w*=)")) {
+    const size_t equals = words.front().find('=');
+    set_variable(words.front().substr(0, equals), words.front().substr(equals + 1));
+    words.erase(words.begin());
+  }
 }
 
-// Nothing where CUDA_HOME lists several: which one suits torch is the user's to say.
-std::optional<Toolkit> named_toolkit() {
-  std::vector<Toolkit> toolkits;
-  for (const std::string& entry : folder_list("CUDA_HOME")) {
-    if (auto toolkit = toolkit_at(entry)) toolkits.push_back(*std::move(toolkit));
+void repair(const Launch& launch) {
+  std::fputs(sweep_torch_locks().c_str(), stderr);
+  drop_missing_compilers(launch);
+  repair_arch_list(launch);
+  if (const std::optional<Toolkit> toolkit = repair_cuda_home(launch)) {
+    make_libraries_findable(launch, *toolkit);
+    let_link_follow_mends(launch, *toolkit);
   }
-  return toolkits.size() == 1 ? std::optional(toolkits.front()) : std::nullopt;
 }
 
-void put_toolkit_right(const Toolkit& toolkit, Arguments& assignments) {
-  if (environment("CUDA_HOME") != toolkit.root && !files::is_folder(environment("CUDA_HOME"))) {
-    say(cat("CUDA_HOME is \"", environment("CUDA_HOME"), "\"; using ", toolkit.root));
-    assignments.push_back("CUDA_HOME=" + toolkit.root);
+CommandEnd launch_and_wait(Arguments words, const Settings& settings, const std::string& shim,
+                           bool shows_progress) {
+  Host host(settings.host);
+  Launch launch{.command = read_user_command(std::move(words)),
+                .host = host,
+                .session = RunSession::open(temp_folder())};
+  if (!launch.session) say("warning: TMPDIR cannot be written to, so there will be no progress");
+  launch.torch = cuda_torch_for(launch.command, host);
+  repair(launch);
+  put_first("PATH", shim);
+  const bool stays = stay_the_ninja(launch, shim + "/ninja");
+  CommandEnd end;
+  if (const Result<ForegroundCommand> command = ForegroundCommand::start(launch.command.words)) {
+    end = supervise(launch, *command,
+                    {.shows_progress = shows_progress && !launch.command.relays_output,
+                     .expects_ukemi = stays && settings.mode != MendMode::kOff});
+  } else {
+    say(cat("error: cannot run ", launch.command.words.front(), ": ", command.error().message));
+    end.exit_code = command.error().system_code == ENOENT ? 127 : 126;
   }
-  const bool found_anyway = files::exists(toolkit.root + "/lib64/libcudart.so") ||
-                            files::exists(toolkit.root + "/lib/libcudart.so");
-  if (!found_anyway && !toolkit.library.empty()) {
-    say(cat("adding ", toolkit.library, " to LIBRARY_PATH and LD_RUN_PATH, for the link"));
-    for (const char* list : {"LIBRARY_PATH", "LD_RUN_PATH"}) {
-      assignments.push_back(with_first(toolkit.library, list));
-    }
-  }
+  if (launch.session) launch.session->remove();
+  return end;
 }
 
 }  // namespace
 
 Result<int> run_command(Arguments arguments) {
+  const bool quiet = !arguments.empty() && arguments[0] == "--no-progress";
+  if (quiet) arguments.erase(arguments.begin());
   if (!arguments.empty() && arguments[0] == "--") arguments.erase(arguments.begin());
-  if (arguments.empty()) return Error{"usage: ukemi run -- COMMAND..."};
-  const Result<std::string> folder = ninja_shim_folder();
-  UKEMI_TRY(folder);
-  Arguments words = {"env", with_first(*folder, "PATH")};
-  if (const std::optional<Toolkit> toolkit = named_toolkit()) put_toolkit_right(*toolkit, words);
-  append(words, arguments);
-  return replace_process(words);
+  take_assignments(arguments);
+  if (arguments.empty() || arguments[0].starts_with('-')) {
+    return Error{"usage: ukemi run [--no-progress] -- COMMAND..."};
+  }
+  reserve_standard_streams();
+  const Result<Settings> settings = read_settings();
+  UKEMI_TRY(settings);
+  const Result<std::string> shim = ninja_shim_folder();
+  UKEMI_TRY(shim);
+  const std::string own_temp = move_temp_folder();
+  const CommandEnd end = launch_and_wait(std::move(arguments), *settings, *shim, !quiet);
+  // Only if it is empty: what the command has left there is the user's.
+  if (!own_temp.empty()) static_cast<void>(remove_file(own_temp));
+  if (end.signal != 0) die_by_signal(end.signal);
+  return end.exit_code;
 }
 
 }  // namespace ukemi

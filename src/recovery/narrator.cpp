@@ -5,13 +5,16 @@
 #include <chrono>
 #include <ctime>
 
+#include "base/environment.h"
 #include "base/files.h"
 #include "base/lists.h"
+#include "base/os_file.h"
 #include "base/text.h"
 #include "process/system.h"
 #include "recovery/build_kind.h"
 #include "recovery/errors.h"
 #include "recovery/journal.h"
+#include "recovery/launch/session.h"
 
 namespace ukemi {
 namespace {
@@ -37,6 +40,42 @@ MendReport describe(const Mend& mend, std::vector<std::string> outputs) {
   return {mend.rule,          std::string(class_name(mend.remedy.mend_class)),
           std::move(outputs), mend.problem,
           mend.remedy.change, mend.fix};
+}
+
+void add_commands(const Ledger& ledger, const Mend& mend, MendReport& report) {
+  const std::optional<Job> job = ledger.catalog().producer(report.outputs.front());
+  if (!job || job->command.size() > kLongestAttempt) return;
+  const Result<CompilerCall> call = CompilerCall::parse(job->command);
+  if (!call) return;
+  // As it was when the mend was found: with the earlier mends, and without the later ones.
+  std::vector<int> later;
+  for (const Mend& other : ledger.mends()) {
+    if (other.id > mend.id) later.push_back(other.id);
+  }
+  report.command_after = ledger.plan(*job, *call, later).edited.call.render();
+  later.push_back(mend.id);
+  report.command_before = ledger.plan(*job, *call, later).edited.call.render();
+}
+
+// For a notebook, whose Python shows what is added to this file.
+void add_to_notes(const std::string& lines) {
+  const std::string path = environment("UKEMI_NOTES");
+  if (lines.empty() || path.empty() || !files::exists(path)) return;
+  if (Result<OsFile> file = OsFile::open(path, OsFile::Mode::kAppend)) {
+    static_cast<void>(file->write(lines));
+  }
+}
+
+// The libraries of the toolkit that a mend has built with. Empty if none has.
+std::string mended_libraries(const Ledger& ledger) {
+  std::string folder;
+  for (const Mend& mend : ledger.mends()) {
+    for (const Edit& edit : mend.remedy.edits) {
+      const auto* const toolkit = std::get_if<UseToolkit>(&edit);
+      if (toolkit != nullptr && !ledger.outputs_with(mend.id).empty()) folder = toolkit->library;
+    }
+  }
+  return folder;
 }
 
 }  // namespace
@@ -100,14 +139,31 @@ std::string Narrator::announce(Ledger& ledger) {
   while (warnings_announced_ < report_.warnings.size()) {
     lines += announcement(report_.warnings[warnings_announced_++]);
   }
-  tell_terminal(lines);
+  if (lines.empty()) return lines;
+  add_to_notes(lines);
+  // `ukemi run` has the terminal, and tells the user itself.
+  if (!RunSession::above()) tell_terminal(lines);
   return lines;
 }
 
 std::string Narrator::conclude(Ledger& ledger, const JournalSite& site, int exit_code) {
   std::string lines = last_lines(ledger);
   if (site.worked || report_.trace) write_journal(site.folder, report(ledger, exit_code));
+  if (const std::optional<RunSession> session = RunSession::above()) {
+    if (site.extension) session->point_mended_libraries(mended_libraries(ledger));
+    if (!lines.empty()) session->leave_news(own_report(exit_code));
+  }
   return lines;
+}
+
+Report Narrator::own_report(int exit_code) const {
+  Report report{.directory = files::real_path("."),
+                .time = utc_now(),
+                .exit_code = exit_code,
+                .failures = report_.failures,
+                .warnings = report_.warnings};
+  for (const auto& [id, mend] : mends_) merge_into(report.mends, mend);
+  return report;
 }
 
 std::string Narrator::last_lines(Ledger& ledger) {
@@ -115,23 +171,30 @@ std::string Narrator::last_lines(Ledger& ledger) {
   const std::vector<FailureReport>& failures = report_.failures;
   if (failures.empty()) return news;
   if (std::ranges::count(news, '\n') > 4) news = own_line("`ukemi why` lists this build's mends");
-  std::string lines = news + diagnosis(failures.front());
+  std::string lines = diagnosis(failures.front());
   if (failures.size() > 1) {
     lines += own_line(cat(failures[1].output, failures.size() > 2 ? " and others" : "",
                           " failed too; `ukemi why` explains each"));
   }
-  return lines;
+  add_to_notes(lines);
+  return news + lines;
 }
 
 Report Narrator::report(const Ledger& ledger, int exit_code) const {
-  Report report = report_;
-  report.directory = files::real_path(".");
-  report.time = utc_now();
-  report.exit_code = exit_code;
-  for (const auto& [id, mend] : mends_) merge_into(report.mends, mend);
+  Report report = own_report(exit_code);
+  report.attempts = report_.attempts;
+  report.trace = report_.trace;
   for (const Mend& mend : ledger.mends()) {
     std::vector<std::string> outputs = ledger.outputs_with(mend.id);
     if (!outputs.empty()) merge_into(report.mends, describe(mend, std::move(outputs)));
+  }
+  for (size_t index = 0; index < std::min(report.mends.size(), kMostAttempts); ++index) {
+    MendReport& entry = report.mends[index];
+    const auto mend = std::ranges::find_if(ledger.mends(), [&](const Mend& one) {
+      return one.rule == entry.rule && one.remedy.change == entry.change &&
+             has(ledger.outputs_with(one.id), entry.outputs.front());
+    });
+    if (mend != ledger.mends().end()) add_commands(ledger, *mend, entry);
   }
   return report;
 }

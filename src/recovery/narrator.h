@@ -1,5 +1,5 @@
-// Collects what happened in a build, and tells the user: on standard output, on the terminal, and
-// in the journal.
+// Collects what happened in a build, and tells the user: on standard output, on the terminal,
+// through `ukemi run` or a notebook, and in the journal.
 #pragma once
 
 #include <map>
@@ -44,6 +44,8 @@ class Narrator {
 
  private:
   std::string last_lines(Ledger& ledger);
+  // What this build has told the user.
+  Report own_report(int exit_code) const;
 
   Report report_;
   std::map<int, MendReport> mends_;

@@ -1,25 +1,46 @@
-"""`ukemi run`, and the `ukemi` command line itself."""
+"""`ukemi run` as a parent process, and the `ukemi` command line itself."""
 
 import os
+import pty
+import shutil
 import signal
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
+from commands.watching import Watched, wait_until
 
-from mends import machine
-
-
-@pytest.fixture
-def ukemi(bin_dir):
-    def run(*arguments, **variables):
-        command = [bin_dir / "ukemi", *arguments]
-        return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
-
-    return run
+# Says which signals reach it, until it is told to go.
+LISTENER = """
+import os, signal, sys
+heard = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2}
+signal.pthread_sigmask(signal.SIG_BLOCK, heard)
+print("ready", os.getpid(), flush=True)
+while (number := signal.sigwait(heard)) != signal.SIGUSR2:
+    print("got", signal.Signals(number).name, flush=True)
+sys.exit(5)
+"""
 
 
 def test_command_gets_ukemi_as_its_ninja(ukemi, bin_dir):
     assert ukemi("run", "--", "sh", "-c", "command -v ninja").stdout == f"{bin_dir}/ninja\n"
+
+
+@pytest.mark.parametrize("home", ["writable", "unwritable", "missing"])
+def test_program_without_a_ninja_beside_it_makes_one(bin_dir, tmp_path, home):
+    """As a wheel installs it: beside the ninja package's program, here a fake."""
+    shutil.copy(bin_dir / "ukemi", tmp_path)
+    shutil.copy("/bin/false", tmp_path / "ninja")
+    variables = {"PATH": f"{tmp_path}:/usr/bin:/bin", "TMPDIR": str(tmp_path)}
+    variables |= {"writable": {"HOME": str(tmp_path)}, "unwritable": {"HOME": "/proc"}}.get(
+        home, {}
+    )
+    command = [tmp_path / "ukemi", "run", "--", "sh", "-c", "command -v ninja; ninja --version"]
+    racers = [subprocess.Popen(command, env=variables, stdout=subprocess.PIPE) for _ in range(4)]
+    (answer,) = {racer.communicate()[0].decode() for racer in racers}
+    link, version = answer.splitlines()
+    assert (Path(link).resolve(), version) == (tmp_path / "ukemi", "1.13.2")
 
 
 def test_exit_code_and_signal_pass_through(ukemi):
@@ -27,23 +48,61 @@ def test_exit_code_and_signal_pass_through(ukemi):
     assert ukemi("run", "--", "sh", "-c", "kill $$").returncode == -signal.SIGTERM
 
 
-def test_cuda_home_is_repaired_aloud_and_only_when_broken(ukemi):
-    home = machine.toolkit("13.0")
-    broken = ukemi("run", "--", "printenv", "CUDA_HOME", CUDA_HOME=f"{home}:")
-    assert broken.stdout == f"{home}\n" and "CUDA_HOME" in broken.stderr
-    sound = ukemi("run", "--", "printenv", "CUDA_HOME", CUDA_HOME=f"{home}/")
-    assert (sound.stdout, sound.stderr) == (f"{home}/\n", "")
+def test_words_streams_and_assignments_pass_through(bin_dir):
+    script = 'cat; printf "%s|" "$A" "$@"'
+    command = [bin_dir / "ukemi", "run", "A=1 2", "sh", "-c", script, "sh", "$x y", "", "--help"]
+    assert subprocess.check_output(command, input=b"in\xff") == b"in\xff1 2|$x y||--help|"
 
 
-def test_link_finds_a_runtime_that_is_only_under_targets(ukemi, tmp_path):
-    (tmp_path / "cuda").mkdir()
-    (tmp_path / "cuda" / "targets").symlink_to(machine.toolkit("12.9") / "targets")
-    link = ["c++", "-shared", "-Wl,--no-as-needed", "-lcudart", "-o", tmp_path / "x.so"]
-    assert ukemi("run", "--", *link, CUDA_HOME=str(tmp_path / "cuda")).returncode == 0
-    assert b"libcudart.so.12" in (tmp_path / "x.so").read_bytes()
+def test_command_that_cannot_start(ukemi, tmp_path):
+    missing, folder = ukemi("run", "--", "no-such-program"), ukemi("run", "--", tmp_path)
+    assert (missing.returncode, folder.returncode) == (127, 126)
+    assert missing.stderr.startswith("ukemi: error: cannot run no-such-program: No such file")
 
 
-@pytest.mark.parametrize("command", ["why", "doctor", "run"])
+def test_signals_sent_to_it_reach_the_command(bin_dir):
+    with Watched([bin_dir / "ukemi", "run", "--", sys.executable, "-c", LISTENER]) as run:
+        run.until("ready")
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1):
+            run.process.send_signal(number)
+            run.until(f"got {number.name}")
+        run.process.send_signal(signal.SIGUSR2)
+        assert run.finish() == 5
+
+
+def test_typed_interrupt_reaches_the_command_once(bin_dir):
+    command = [bin_dir / "ukemi", "run", "--", sys.executable, "-c", LISTENER]
+    with Watched(command, terminal=pty.openpty()) as run:
+        run.until("ready")
+        os.write(run.reader, b"\x03")
+        run.until("got SIGINT")
+        run.process.send_signal(signal.SIGUSR2)
+        assert run.finish() == 5
+        assert run.text.count("got SIGINT") == 1
+
+
+def test_command_does_not_outlive_it(bin_dir, tmp_path):
+    command = [bin_dir / "ukemi", "run", "--", sys.executable, "-c", LISTENER]
+    with Watched(command, TMPDIR=tmp_path) as run:
+        status = Path(f"/proc/{run.until(r'ready ([0-9]+)[^0-9]')[1]}/stat")
+        run.process.kill()
+        run.finish()
+
+    def has_ended():
+        try:
+            return ") Z " in status.read_text()
+        except OSError:
+            return True
+
+    wait_until(has_ended)
+
+
+def test_it_leaves_nothing_in_tmpdir(ukemi, tmp_path):
+    assert ukemi("run", "--", "sh", "-c", "kill $$", TMPDIR=tmp_path).returncode < 0
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("command", ["why", "doctor", "run", "report"])
 def test_help(ukemi, command):
     assert ukemi(command, "--help").stdout.startswith(f"usage: ukemi {command} ")
     assert f"ukemi {command} " in ukemi("--help").stdout

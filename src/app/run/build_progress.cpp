@@ -1,0 +1,36 @@
+#include "app/run/build_progress.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace ukemi {
+
+std::string BuildProgress::line() const {
+  std::string text = cat(ninja.pid, '\t', ninja.start, '\t', screen, '\t', done, '\t', total, '\t',
+                         running, '\t', left_ms);
+  for (std::string name : names) {
+    std::ranges::replace_if(
+        name, [](char byte) { return byte == '\t' || byte == '\n'; }, ' ');
+    text += cat('\t', name);
+  }
+  return text + '\n';
+}
+
+std::optional<BuildProgress> BuildProgress::parse(std::string_view line) {
+  constexpr size_t kNames = 7;
+  const std::vector<std::string_view> fields = split(line, "\t");
+  if (fields.size() < kNames) return std::nullopt;
+  const auto number = [&](size_t index) {
+    return parse_integer<int64_t>(fields[index]).value_or(0);
+  };
+  return BuildProgress{{static_cast<int>(number(0)), static_cast<uint64_t>(number(1))},
+                       std::string(fields[2]),
+                       number(3),
+                       number(4),
+                       number(5),
+                       number(6),
+                       {fields.begin() + kNames, fields.end()}};
+}
+
+}  // namespace ukemi

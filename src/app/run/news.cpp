@@ -1,0 +1,47 @@
+#include "app/run/news.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "base/lists.h"
+#include "base/quote.h"
+#include "base/text.h"
+
+namespace ukemi {
+
+void RunNews::add(const std::vector<Report>& reports) {
+  for (const Report& report : reports) {
+    for (const MendReport& mend : report.mends) merge_into(mends_, mend);
+    for (const Warning& warning : report.warnings) add_once(warnings_, announcement(warning));
+    if (report.failures.empty()) continue;
+    std::erase_if(failed_,
+                  [&](const Report& other) { return other.directory == report.directory; });
+    failed_.push_back(report);
+  }
+}
+
+std::string RunNews::take_mends() {
+  std::string lines;
+  for (const MendReport& mend : std::exchange(mends_, {})) lines += announcement(mend);
+  while (warnings_taken_ < warnings_.size()) lines += warnings_[warnings_taken_++];
+  return lines;
+}
+
+std::string RunNews::diagnoses() const {
+  constexpr size_t kMost = 3;
+  std::string lines;
+  if (failed_.size() > kMost) {
+    lines = own_line(cat(counted(failed_.size() - kMost, "earlier build"),
+                         " failed too; `ukemi why DIR` explains each"));
+  }
+  for (const Report& report : std::span(failed_).last(std::min(failed_.size(), kMost))) {
+    lines += diagnosis(report.failures.front());
+    if (report.failures.size() == 1) continue;
+    lines += own_line(cat(report.failures.size() - 1, " more failed; see: ukemi why ",
+                          quote_word(report.directory)));
+  }
+  return lines;
+}
+
+}  // namespace ukemi

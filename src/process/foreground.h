@@ -1,0 +1,54 @@
+// Running the user's own command in our place: it gets our streams, our terminal and our signals.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+
+namespace ukemi {
+
+// For this process and those that it starts.
+void set_variable(const std::string& name, const std::string& value);
+void unset_variable(const std::string& name);
+
+struct CommandEnd {
+  int exit_code = 0;  // 128 + N for signal N.
+  int signal = 0;
+};
+
+// At most one in a process. From start() on, a signal that is sent to us goes to the command, and
+// the command dies if we are killed.
+class ForegroundCommand {
+ public:
+  static Result<ForegroundCommand> start(const std::vector<std::string>& words);
+
+  int id() const { return id_; }
+  // Nothing if it still runs after that long.
+  std::optional<CommandEnd> wait(std::chrono::milliseconds limit) const;
+
+ private:
+  explicit ForegroundCommand(int id) : id_(id) {}
+
+  int id_;
+};
+
+[[noreturn]] void die_by_signal(int signal);
+
+// Equal in two processes whose streams lead to the same file, pipe or terminal.
+std::string stdout_identity();
+std::string stderr_identity();
+
+bool stderr_is_terminal();
+// Of standard error's terminal. 0 if it has none, or we are in the background there.
+size_t foreground_rows();
+// Text for standard error, should the user suspend us. It must stay valid; null for none.
+void write_when_suspended(const char* text);
+
+// The file that a process runs. Empty if that is not known.
+std::string program_of(int process);
+
+}  // namespace ukemi

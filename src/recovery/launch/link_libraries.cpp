@@ -1,0 +1,138 @@
+// setuptools links after ninja has ended, with -L$CUDA_HOME/lib64 or lib and nothing else.
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/lists.h"
+#include "base/quote.h"
+#include "recovery/choices.h"
+#include "recovery/launch/repairs.h"
+#include "toolchain/pattern.h"
+#include "toolchain/python.h"
+
+namespace ukemi {
+namespace {
+
+using Folders = std::vector<std::string>;
+
+constexpr std::array kLibraries = {"cudart", "cuda",  "cublas", "cublasLt", "cusparse", "cusolver",
+                                   "curand", "cufft", "nvrtc",  "cudnn",    "nccl"};
+constexpr std::array kSystemFolders = {"/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu",
+                                       "/usr/lib64", "/usr/lib"};
+
+std::string link_name(const std::string& folder, std::string_view library) {
+  return cat(folder, "/lib", library, ".so");
+}
+
+bool is_needed(const UserCommand& command, std::string_view library) {
+  if (library == "cudart") return true;
+  if (command.project.empty()) return command.builds_package;
+  return matches(command.read("setup.py"),
+                 cat(R"(libraries[^\]]*["'])", library, R"(["']|-l)", library, R"(\b)"));
+}
+
+bool is_findable(std::string_view library, const Toolkit& toolkit) {
+  const std::string home = torch_cuda_home();
+  Folders folders = {home + (files::exists(home + "/lib64") ? "/lib64" : "/lib")};
+  // The system's runtime may be of any release.
+  if (library != "cudart")
+    folders.insert(folders.end(), kSystemFolders.begin(), kSystemFolders.end());
+  append(folders, folder_list("LIBRARY_PATH"));
+  for (const std::string& folder : folders) {
+    const std::string path = link_name(folder, library);
+    if (!files::exists(path)) continue;
+    return library != "cudart" || folder == folders.front() ||
+           files::exists(cat(path, ".", toolkit.version.major));
+  }
+  return false;
+}
+
+// Under its name for linking, else under its soname if there is no doubt which.
+std::string find_library(const Folders& folders, std::string_view library) {
+  for (const std::string& folder : folders) {
+    std::string path = link_name(folder, library);
+    if (files::exists(path)) return path;
+    Folders sonames = files::list(folder);
+    std::erase_if(sonames, [&](const std::string& other) {
+      return !other.starts_with(path) || !matches(other.substr(path.size()), R"(\A\.\d+\z)");
+    });
+    if (sonames.size() == 1) return sonames.front();
+  }
+  return {};
+}
+
+Folders sources_of(std::string_view library, const Launch& launch, const Toolkit& toolkit) {
+  if (library == "cuda") {
+    Folders folders = {toolkit.library + "/stubs", "/usr/lib/wsl/lib", "/usr/local/nvidia/lib64"};
+    folders.insert(folders.end(), kSystemFolders.begin(), kSystemFolders.end());
+    return folders;
+  }
+  Folders folders = {toolkit.library};
+  for (const std::string& package : pip_cuda_packages(launch.site()))
+    folders.push_back(package + "/lib");
+  std::erase(folders, "");
+  return folders;
+}
+
+bool make_alias(const RunSession& session, std::string_view library, const std::string& path) {
+  std::error_code error;
+  std::filesystem::create_directory(session.alias_folder(), error);
+  std::filesystem::create_symlink(path, link_name(session.alias_folder(), library), error);
+  return !error;
+}
+
+}  // namespace
+
+void make_libraries_findable(const Launch& launch, const Toolkit& toolkit) {
+  Folders for_linking;
+  Folders for_loading;
+  std::vector<std::string> aliased;
+  for (const std::string_view library : kLibraries) {
+    if (!launch.torch && library != "cudart") continue;
+    if (!is_needed(launch.command, library) || is_findable(library, toolkit)) continue;
+    const std::string path = find_library(sources_of(library, launch, toolkit), library);
+    if (path.empty() || contains(path, ":")) continue;
+    // The driver's library is the loader's to find, and its stub must never be loaded.
+    const bool of_driver = library == "cuda";
+    if (path.ends_with(".so") && !of_driver) {
+      add_once(for_linking, files::parent(path));
+    } else if (launch.session && make_alias(*launch.session, library, path)) {
+      aliased.push_back(files::name(path));
+    } else {
+      continue;
+    }
+    if (!of_driver) add_once(for_loading, files::parent(path));
+  }
+  if (!aliased.empty()) {
+    say(cat("adding links to ", join(aliased, ", "), " to LIBRARY_PATH, for the link"));
+    put_first("LIBRARY_PATH", launch.session->alias_folder());
+  }
+  for (const std::string& folder : for_loading) {
+    const bool both = has(for_linking, folder);
+    say(cat("adding ", folder, " to ", both ? "LIBRARY_PATH and " : "",
+            "LD_RUN_PATH, for the link"));
+    if (both) put_first("LIBRARY_PATH", folder);
+    put_first("LD_RUN_PATH", folder);
+  }
+}
+
+// LDFLAGS comes before torch's -L, and LIBRARY_PATH after it.
+void let_link_follow_mends(const Launch& launch, const Toolkit& toolkit) {
+  if (!launch.torch || !launch.session) return;
+  if (launch.command.project.empty() ? !launch.command.builds_package
+                                     : launch.command.read("setup.py").empty()) {
+    return;
+  }
+  const std::vector<Toolkit> toolkits = suitable_toolkits(launch.site());
+  const auto other = std::ranges::find_if(toolkits, [&](const Toolkit& one) {
+    return !one.nvcc.empty() && one.version != toolkit.version;
+  });
+  if (other == toolkits.end()) return;
+  say(cat("adding a folder to LDFLAGS, so that the link follows if a mend moves to ",
+          other->describe()));
+  put_first("LDFLAGS", "-L" + quote_word(launch.session->mended_libraries()), ' ');
+}
+
+}  // namespace ukemi

@@ -1,0 +1,77 @@
+#include "recovery/launch/session.h"
+
+#include <filesystem>
+
+#include "base/debug_log.h"
+#include "base/environment.h"
+#include "base/files.h"
+#include "process/foreground.h"
+#include "process/system.h"
+#include "process/witness.h"
+#include "recovery/journal.h"
+
+namespace ukemi {
+namespace {
+
+constexpr const char* kVariable = "UKEMI_RUN";
+constexpr std::string_view kFormat = "1";  // Of everything in the folder.
+
+}  // namespace
+
+std::optional<RunSession> RunSession::open(const std::string& parent) {
+  unset_variable(kVariable);
+  const std::optional<std::string> folder = make_private_folder(files::real_path(parent));
+  if (!folder) return std::nullopt;
+  RunSession session(*folder);
+  const ProcessMark self = own_mark();
+  if (!files::write_atomically(session.progress_file(), "") ||
+      !files::write_atomically(*folder + "/listener",
+                               cat(kFormat, " ", self.pid, " ", self.start))) {
+    session.remove();
+    return std::nullopt;
+  }
+  set_variable(kVariable, *folder);
+  return session;
+}
+
+std::optional<RunSession> RunSession::above() {
+  const std::string folder = environment(kVariable);
+  if (folder.empty()) return std::nullopt;
+  const std::string text = files::read(folder + "/listener").value_or("");
+  const std::vector<std::string_view> fields = split(text, " ");
+  if (fields.size() != 3 || fields[0] != kFormat ||
+      has_ended({parse_integer<int>(fields[1]).value_or(0),
+                 parse_integer<uint64_t>(fields[2]).value_or(0)})) {
+    return std::nullopt;
+  }
+  return RunSession(folder);
+}
+
+void RunSession::point_mended_libraries(const std::string& folder) const {
+  std::error_code ignored;
+  std::filesystem::remove(mended_libraries(), ignored);
+  if (!folder.empty())
+    std::filesystem::create_directory_symlink(folder, mended_libraries(), ignored);
+}
+
+void RunSession::leave_news(const Report& report) const {
+  const std::string path =
+      cat(folder_, "/", replace_all(report.time, ":", ""), "-", own_mark().pid, ".json");
+  if (const Result<> written = write_report(path, report); !written) {
+    debug_log(written.error().message);
+  }
+}
+
+std::vector<Report> RunSession::take_news() const {
+  std::vector<Report> reports;
+  for (const std::string& path : files::list(folder_)) {
+    if (!path.ends_with(".json")) continue;
+    if (Result<Report> report = read_report(path)) reports.push_back(*std::move(report));
+    files::remove_tree(path);
+  }
+  return reports;
+}
+
+void RunSession::remove() const { files::remove_tree(folder_); }
+
+}  // namespace ukemi

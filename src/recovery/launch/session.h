@@ -1,0 +1,38 @@
+// The folder through which every ninja under a `ukemi run` reports to it. It holds only plain
+// files, so a listener that is slow or dead cannot hold up a build.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "recovery/report.h"
+
+namespace ukemi {
+
+class RunSession {
+ public:
+  // For `ukemi run`: makes a folder under `parent` and names it in the environment.
+  static std::optional<RunSession> open(const std::string& parent);
+  // For a ninja: nothing unless a `ukemi run` above it is alive. Costs no system call outside one.
+  static std::optional<RunSession> above();
+
+  std::string progress_file() const { return folder_ + "/progress"; }
+  // For links that give libraries the names that the linker looks for.
+  std::string alias_folder() const { return folder_ + "/lib"; }
+  // Leads to the libraries of the toolkit that the latest build's mend chose, or nowhere.
+  std::string mended_libraries() const { return folder_ + "/mended-lib"; }
+
+  void point_mended_libraries(const std::string& folder) const;
+  void leave_news(const Report& report) const;
+  // Oldest first; each is handed over once.
+  std::vector<Report> take_news() const;
+  void remove() const;
+
+ private:
+  explicit RunSession(std::string folder) : folder_(std::move(folder)) {}
+
+  std::string folder_;
+};
+
+}  // namespace ukemi

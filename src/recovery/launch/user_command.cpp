@@ -1,0 +1,100 @@
+#include "recovery/launch/user_command.h"
+
+#include <fstream>
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/quote.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi {
+namespace {
+
+constexpr std::string_view kPython = R"(\Apython[\d.]*t?\z)";
+constexpr std::string_view kPip = R"(\Apip[\d.]*\z)";
+// These choose an environment that we cannot see from here, or have no use for one.
+constexpr std::string_view kWithoutOurPython =
+    R"(\A(conda|(micro)?mamba|pixi|poetry|pdm|hatch|pipenv|pipx|[tn]ox|docker|podman|apptainer|)"
+    R"(singularity|(.*-)?(nvcc|cc|gcc|clang|(c|g|clang)\+\+)(-[\d.]+)?)\z)";
+
+bool is_project(const std::string& folder) {
+  return files::exists(folder + "/setup.py") || files::exists(folder + "/pyproject.toml");
+}
+
+std::string project_of(const UserCommand& command, const std::string& line) {
+  for (const std::string& word : command.words) {
+    if (files::name(word) == "setup.py") return files::parent(word);
+    const std::string folder = substitute(word, R"(\A(-e|--editable=)|\[.*\]\z)", "");
+    // To pip, a bare name is a package on the index even where a folder has that name.
+    if (matches(folder, R"(\A\.|/)") && is_project(folder)) return folder;
+  }
+  const bool from_index = command.builds_package && matches(line, R"( (install|wheel|add)\b)");
+  return !from_index && is_project(".") ? "." : "";
+}
+
+// pip's scripts name their Python in the first line, or in the second if its path is long.
+std::string interpreter_of(const std::string& program) {
+  std::string head(1024, '\0');
+  std::ifstream(program, std::ios::binary).read(head.data(), static_cast<int>(head.size()));
+  return extract(head, R"(\A#!(?: *|.*\n'{3}exec' "?)(/[^\n"]*?/python[\d.]*t?)[\s"])");
+}
+
+std::optional<std::string> python_of(const std::vector<std::string>& words) {
+  const std::string first = files::name(words.front());
+  if (matches(first, kWithoutOurPython)) return std::nullopt;
+  for (const std::string& word : words) {
+    const std::string name = files::name(word);
+    const std::optional<std::string> program = files::find_program(word);
+    if (!program) continue;
+    if (matches(name, kPython)) return program;
+    if (name != first && !matches(name, kPip)) continue;
+    if (std::string python = interpreter_of(*program); !python.empty()) return python;
+  }
+  std::vector<std::string> names = {"python", "python3"};
+  if (first == "uv") {
+    const std::string active = environment("VIRTUAL_ENV");
+    names.insert(names.begin(), (active.empty() ? ".venv" : active) + "/bin/python");
+  }
+  for (const std::string& name : names) {
+    if (std::optional<std::string> program = files::find_program(name)) return program;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string UserCommand::read(const std::string& name) const {
+  return project.empty() ? "" : files::read(files::resolve(project, name)).value_or("");
+}
+
+UserCommand read_user_command(std::vector<std::string> words) {
+  // As one line, so that the words of `sh -c` count too.
+  const std::string line = join(words, " ");
+  const bool front_end =
+      matches(line, R"(\b(pip[\d.]*|uv) (.* )?(install|wheel|sync|add|build)( |\z)|-m ?build\b)");
+  UserCommand command{.words = std::move(words)};
+  command.builds_package = front_end || matches(line, R"(\bsetup\.py\b)");
+  command.isolated = front_end && !matches(line, R"( (--no-(build-)?isolation|-n)\b)") &&
+                     environment("PIP_NO_BUILD_ISOLATION").empty() &&
+                     environment("UV_NO_BUILD_ISOLATION").empty();
+  command.relays_output =
+      front_end && (matches(line, R"( (-[a-zA-Z]?v+[a-zA-Z]?|--verbose)( |\z))") ||
+                    matches(environment("PIP_VERBOSE"), R"(\A[1-9ty])"));
+  command.is_python = matches(files::name(command.words.front()), kPython);
+  command.project = project_of(command, line);
+  return command;
+}
+
+std::optional<Torch> cuda_torch_for(const UserCommand& command, Host& host) {
+  constexpr std::string_view kQuestion =
+      "import importlib.util as u; print('origin', u.find_spec('torch').origin)";
+  const std::optional<std::string> python = python_of(command.words);
+  if (!python) return std::nullopt;
+  const std::string answer =
+      host.run(cat("PYTHONUTF8=1 ", quote_word(*python), " -B -c ", quote_word(kQuestion))).output;
+  const std::string package = extract(answer, R"(^origin (.*)/__init__\.py$)");
+  const std::optional<Torch> torch = package.empty() ? std::nullopt : torch_at(package);
+  return torch && torch->cuda ? torch : std::nullopt;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,29 @@
+// What the words of the command under `ukemi run` tell of the build that it will make.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "toolchain/host.h"
+
+namespace ukemi {
+
+struct UserCommand {
+  std::vector<std::string> words;
+  bool builds_package = false;  // pip install, setup.py and their like.
+  bool isolated = false;        // It builds in an environment of its own.
+  bool relays_output = false;   // pip -v: it reads the build's output, and prints it all.
+  bool is_python = false;
+  std::string project;  // The folder of the package, if that is on this machine.
+
+  // A file of the project's. Empty if there is none.
+  std::string read(const std::string& name) const;
+};
+
+UserCommand read_user_command(std::vector<std::string> words);
+
+// That of the Python which the command will run, if it has one that was built with CUDA.
+std::optional<Torch> cuda_torch_for(const UserCommand& command, Host& host);
+
+}  // namespace ukemi
