@@ -16,7 +16,7 @@ int64_t length_of(const TracedRun& run) { return run.end_ms - run.start_ms; }
 
 std::string chain_length(const BuildTrace& trace) {
   int64_t total = 0;
-  for (const EdgeSpan& edge : critical_path(trace)) total += edge.ms();
+  for (const EdgeSpan& edge : critical_path(trace)) total += edge.ms;
   return cat("The critical path took ", duration_text(total), ".");
 }
 
@@ -26,9 +26,13 @@ Advice about_memory(const BuildTrace& trace, const std::string& waited) {
   const auto largest = std::ranges::max_element(trace.runs, {}, &TracedRun::peak_bytes);
   if (largest != trace.runs.end() && largest->peak_bytes > 0) {
     const auto jobs = static_cast<uint64_t>(std::min(trace.parallelism, trace.processors));
-    reason +=
-        cat(" The largest, ", run_name(*largest), ", took ", size_text(largest->peak_bytes), "; ",
-            jobs, " of that size would take ", size_text(largest->peak_bytes * jobs), ".");
+    const uint64_t needed = largest->peak_bytes * jobs;
+    reason += cat(" The largest, ", run_name(*largest), ", took ", size_text(largest->peak_bytes),
+                  "; ", jobs, " of that size would take ", size_text(needed), ".");
+    if (needed <= trace.budget_bytes) {
+      return {"Keep the build folder",
+              reason + " The next build there goes by these measurements."};
+    }
   }
   return {
       trace.budget_source == "UKEMI_MEMORY" ? "Raise UKEMI_MEMORY" : "Give the build more memory",
@@ -42,7 +46,7 @@ Advice about_chain(const BuildTrace& trace, const std::string& waited) {
   if (path.empty()) return {"Shorten the chain of dependencies", reason};
   const EdgeSpan& longest = *std::ranges::max_element(path, {}, &EdgeSpan::ms);
   return {cat("Split or lighten ", longest.output),
-          cat(reason, "At ", duration_text(longest.ms()),
+          cat(reason, "At ", duration_text(longest.ms),
               " it is the longest job on the critical path.")};
 }
 

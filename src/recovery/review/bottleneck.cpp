@@ -18,7 +18,7 @@ std::string chain_text(const BuildTrace& trace) {
   if (path.empty()) return "the chain of dependencies";
   const EdgeSpan& longest = *std::ranges::max_element(path, {}, &EdgeSpan::ms);
   return cat("the chain of dependencies, in which ", longest.output, " took ",
-             duration_text(longest.ms()));
+             duration_text(longest.ms));
 }
 
 std::string jobs_text(const BuildTrace& trace) {
@@ -93,8 +93,10 @@ std::vector<EdgeSpan> critical_path(const BuildTrace& trace) {
   for (const TracedRun& run : trace.runs) {
     if (!run.critical) continue;
     const auto [place, is_new] = places.try_emplace(run.output, path.size());
-    if (is_new) path.push_back({run.output, run.start_ms, run.end_ms});
-    path[place->second].end_ms = std::max(path[place->second].end_ms, run.end_ms);
+    if (is_new) path.push_back({run.output, run.start_ms, run.start_ms});
+    EdgeSpan& edge = path[place->second];
+    edge.ms += std::max<int64_t>(run.end_ms - std::max(run.start_ms, edge.end_ms), 0);
+    edge.end_ms = std::max(edge.end_ms, run.end_ms);
   }
   return path;
 }

@@ -34,8 +34,7 @@ struct EdgeSpan {
   std::string output;
   int64_t start_ms = 0;
   int64_t end_ms = 0;
-
-  int64_t ms() const { return end_ms - start_ms; }
+  int64_t ms = 0;  // Without the waits between them.
 };
 
 // In the order in which they ran.

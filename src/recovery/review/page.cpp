@@ -65,7 +65,7 @@ std::string critical_table(const BuildTrace& trace) {
   std::string rows;
   for (const EdgeSpan& edge : critical_path(trace)) {
     rows += cat("<tr><td>", as_html(edge.output), "<td>", duration_text(edge.start_ms), "<td>",
-                duration_text(edge.ms()), "<td>", 100 * edge.ms() / length, "%\n");
+                duration_text(edge.ms), "<td>", 100 * edge.ms / length, "%\n");
   }
   if (rows.empty()) return {};
   return cat("<table><tr><th>The longest chain of jobs that need each other<th>Started<th>Took",
