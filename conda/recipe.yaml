@@ -11,16 +11,19 @@ build:
   skip: not linux
   python:
     version_independent: true
+  dynamic_linking:
+    binary_relocation: false
   script:
     env:
       EXTRA_CMAKE_ARGS: ${{ env.get("CMAKE_ARGS", default="") }}
+      CMAKE_GENERATOR: Ninja
     content:
       # The libraries are linked statically, as in the wheel: start-up time counts.
       - export CMAKE_ARGS="$CMAKE_ARGS -DUKEMI_PINNED=ON $EXTRA_CMAKE_ARGS" LDFLAGS="$LDFLAGS -s"
       - $PYTHON -m pip install . --no-build-isolation --no-deps --verbose
       # That wheel's program once more, now with its man page and completion.
       - cp "$PREFIX/bin/ukemi" built-ukemi
-      - cmake -S . -B build-conda -G Ninja -DUKEMI_PREBUILT="$PWD/built-ukemi"
+      - cmake -S . -B build-conda -DUKEMI_PREBUILT="$PWD/built-ukemi"
       - cmake --install build-conda --prefix "$PREFIX"
 
 requirements:
