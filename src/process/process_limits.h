@@ -13,7 +13,7 @@ struct ProcessLimit {
   uint64_t hard = kNone;
 };
 
-// By the letter of ulimit's option: d, f, n, s, t or v. As it was at the first call for any.
+// By the letter of ulimit's option: d, f, n, s, t or v.
 ProcessLimit process_limit(char option);
 
 }  // namespace ukemi

@@ -1,8 +1,5 @@
 #include <sys/resource.h>
 
-#include <array>
-#include <string_view>
-
 #include "process/process_limits.h"
 
 namespace ukemi {
@@ -20,11 +17,22 @@ ProcessLimit read_limit(int resource, uint64_t unit) {
 }  // namespace
 
 ProcessLimit process_limit(char option) {
-  static const std::array limits = {read_limit(RLIMIT_DATA, 1024), read_limit(RLIMIT_FSIZE, 1024),
-                                    read_limit(RLIMIT_NOFILE, 1),  read_limit(RLIMIT_STACK, 1024),
-                                    read_limit(RLIMIT_CPU, 1),     read_limit(RLIMIT_AS, 1024)};
-  const size_t index = std::string_view("dfnstv").find(option);
-  return index < limits.size() ? limits[index] : ProcessLimit();
+  switch (option) {
+    case 'd':
+      return read_limit(RLIMIT_DATA, 1024);
+    case 'f':
+      return read_limit(RLIMIT_FSIZE, 1024);
+    case 'n':
+      return read_limit(RLIMIT_NOFILE, 1);
+    case 's':
+      return read_limit(RLIMIT_STACK, 1024);
+    case 't':
+      return read_limit(RLIMIT_CPU, 1);
+    case 'v':
+      return read_limit(RLIMIT_AS, 1024);
+    default:
+      return {};
+  }
 }
 
 }  // namespace ukemi

@@ -36,7 +36,7 @@ std::vector<std::string> command_line_of(int pid);
 
 // The nearest of our ancestors that has the file open.
 std::optional<ProcessMark> ancestor_holding(const std::string& path);
-// The other processes that we can see working in the folder.
+// The processes that we can see working in the folder, but for this one and its children.
 std::vector<int> processes_in(const std::string& folder);
 
 struct FileFacts {

@@ -133,7 +133,8 @@ std::vector<int> processes_in(const std::string& folder) {
   std::vector<int> found;
   for (const std::string& process : files::list("/proc")) {
     const std::optional<int> pid = parse_integer<int>(files::name(process));
-    if (pid && *pid != getpid() && link_text(process + "/cwd") == real) found.push_back(*pid);
+    if (!pid || *pid == getpid() || link_text(process + "/cwd") != real) continue;
+    if (vitals_of(*pid).value_or(Vitals()).parent != getpid()) found.push_back(*pid);
   }
   return found;
 }

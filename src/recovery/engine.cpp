@@ -3,11 +3,8 @@
 #include <memory>
 
 #include "base/debug_log.h"
-#include "base/files.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "process/process_limits.h"
-#include "process/system.h"
 #include "recovery/build_kind.h"
 #include "recovery/command_traits.h"
 #include "recovery/errors.h"
@@ -16,6 +13,7 @@
 #include "recovery/site.h"
 #include "recovery/temp_move.h"
 #include "recovery/validation.h"
+#include "toolchain/pattern.h"
 #include "toolchain/temp_folder.h"
 
 namespace ukemi {
@@ -37,17 +35,6 @@ bool may_lack_resources(const Job& job, const Outcome& outcome) {
 }
 
 }  // namespace
-
-RecoveryEngine::RecoveryEngine(MendMode mode, HostSettings settings)
-    : mode_(mode), host_(std::move(settings)) {
-  process_limit('n');  // Before the core raises it for itself.
-}
-
-RecoveryEngine::~RecoveryEngine() {
-  for (const auto& [parent, folder] : temp_folders_) {
-    if (folder != parent) files::remove_tree(folder);
-  }
-}
 
 void RecoveryEngine::begin(const JobCatalog& catalog, Offload offload) {
   catalog_ = &catalog;
@@ -148,17 +135,16 @@ Attempt RecoveryEngine::attempt_for(const Course& course) {
   if (course.plan->mends.empty()) return {.command = course.job.command};
   const EditedCall& edited = course.plan->edited;
   CompilerCall call = edited.call;
-  if (!edited.temp_parent.empty()) {
-    std::string& folder = temp_folders_[edited.temp_parent];
-    if (folder.empty())
-      folder = make_private_folder(edited.temp_parent).value_or(edited.temp_parent);
-    // In the command, where they beat the command's own assignments.
-    for (const char* name : {"TMPDIR", "TMP", "TEMP"}) call.set_variable(name, folder);
+  Attempt attempt{.extra_dependencies = edited.extra_dependencies, .room = edited.room};
+  // The command's own assignment would beat the core's, and sccache's server outlives the job.
+  if (!edited.temp_parent.empty() && matches(course.job.command, "TMPDIR=|sccache")) {
+    call.set_variable("TMPDIR", edited.temp_parent);
+  } else {
+    attempt.temp_parent = edited.temp_parent;
   }
-  debug_log(cat("mended command: ", call.render()));
-  return {.command = edited.preamble() + call.render(),
-          .extra_dependencies = edited.extra_dependencies,
-          .room = edited.room};
+  attempt.command = edited.preamble() + call.render();
+  debug_log("mended command: " + attempt.command);
+  return attempt;
 }
 
 void RecoveryEngine::inspect_beside(const Course& course) {

@@ -20,8 +20,7 @@ class RecoveryEngine : public JobPolicy {
  public:
   static constexpr size_t kMostAttempts = 12;  // For one edge in one build.
 
-  RecoveryEngine(MendMode mode, HostSettings settings);
-  ~RecoveryEngine() override;
+  RecoveryEngine(MendMode mode, HostSettings settings) : mode_(mode), host_(std::move(settings)) {}
 
   void begin(const JobCatalog& catalog, Offload offload) override;
   std::vector<std::string> stale_outputs() override;
@@ -100,7 +99,6 @@ class RecoveryEngine : public JobPolicy {
   bool examining_ = false;
   std::vector<std::string> damaged_;
   std::map<std::string, Inspection> inspections_;
-  std::map<std::string, std::string> temp_folders_;  // By their parents.
 };
 
 }  // namespace ukemi

@@ -13,6 +13,7 @@ namespace ukemi {
 // The ends of the messages, after a file's name.
 inline constexpr std::string_view kCutCubin = "holds GPU code that is cut short";
 inline constexpr std::string_view kDoubtfulCubin = "may hold GPU code that is cut short";
+inline constexpr std::string_view kMissingCubin = "lacks its GPU code";
 inline constexpr std::string_view kCutDepfile = "is empty or cut short";
 
 // Leaves alone all but the success of an nvcc compile.

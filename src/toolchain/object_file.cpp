@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/load_bytes.h"
+#include "base/text.h"
 
 namespace ukemi {
 namespace {
@@ -26,7 +27,12 @@ uint64_t field(std::string_view bytes, uint64_t offset) {
   return rest.size() < kSize ? 0 : load_bytes<kSize>(rest.data());
 }
 
-std::vector<std::string_view> fatbin_sections(std::string_view elf) {
+struct Section {
+  std::string_view name;
+  std::string_view content;
+};
+
+std::vector<Section> sections_of(std::string_view elf) {
   const std::string_view table = from(elf, field<8>(elf, 0x28));
   // From 65,280 sections on, the two numbers move into the table's first row.
   const uint64_t count = field<2>(elf, 0x3C) != 0 ? field<2>(elf, 0x3C) : field<8>(table, 0x20);
@@ -36,12 +42,10 @@ std::vector<std::string_view> fatbin_sections(std::string_view elf) {
     const std::string_view row = from(table, index * kHeaderSize);
     return from(elf, field<8>(row, 0x18)).substr(0, field<8>(row, 0x20));
   };
-  std::vector<std::string_view> sections;
+  std::vector<Section> sections;
   for (uint64_t index = 0; index < std::min<uint64_t>(count, table.size() / kHeaderSize); ++index) {
     const std::string_view name = from(content(names), field<4>(table, index * kHeaderSize));
-    if (name.starts_with(".nv_fatbin") || name.starts_with("__nv_relfatbin")) {
-      sections.push_back(content(index));
-    }
+    sections.push_back({name.substr(0, name.find('\0')), content(index)});
   }
   return sections;
 }
@@ -91,9 +95,17 @@ Cubins judge_cubins(std::string_view bytes) {
   if (!bytes.starts_with(kElf64)) return judge_fatbins(bytes);
   if (!is_whole_object(bytes)) return Cubins::kCut;
   Cubins worst = Cubins::kWhole;
-  for (const std::string_view section : fatbin_sections(bytes)) {
-    worst = std::max(worst, judge_fatbins(section));
+  bool lacks_stub = false;
+  for (const Section& section : sections_of(bytes)) {
+    if (section.name.starts_with(".gnu.lto_")) return Cubins::kWhole;  // Nothing is assembled yet.
+    if (section.name == ".nv_fatbin" || section.name == "__nv_relfatbin") {
+      worst = std::max(worst, judge_fatbins(section.content));
+    }
+    // nvcc's host code ends with a stub, which registers the GPU code even where there is none.
+    lacks_stub |= section.name == ".strtab" && contains(section.content, ".cudafe1.cpp") &&
+                  !contains(section.content, "__cudaRegister");
   }
+  if (lacks_stub) return Cubins::kMissing;
   return worst;
 }
 

@@ -35,7 +35,8 @@ Finding blame_temp(const Failure& failure, const std::string& symptom) {
 
 std::optional<Finding> examine(const Failure& failure) {
   const std::string flaw(trim(failure.output));
-  if (flaw.ends_with(kCutCubin) || flaw.ends_with(kDoubtfulCubin)) return blame_temp(failure, flaw);
+  if (flaw.ends_with(kCutCubin) || flaw.ends_with(kDoubtfulCubin) || flaw.ends_with(kMissingCubin))
+    return blame_temp(failure, flaw);
   if (flaw.ends_with(kCutDepfile) && failure.is_live()) {
     return Finding{cat(flaw, ": the disk of ", files::real_path("."), " was full for a moment"),
                    "free some space on that disk, or build on another",
