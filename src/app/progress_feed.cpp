@@ -4,6 +4,7 @@
 
 #include "app/run/build_progress.h"
 #include "base/files.h"
+#include "base/lists.h"
 #include "base/os_file.h"
 #include "process/foreground.h"
 #include "process/self.h"
@@ -34,7 +35,8 @@ class ProgressFeed final : public Observer {
     const std::string output(view.graph.path(view.edge.outputs.front()));
     if (!is_probe_) is_probe_ = is_configure_probe({.outputs = {output}});
     count_waiting(view, -1);
-    running_.push_back({view.edge.outputs.front(), files::name(output), now, view.previous_ms});
+    running_.push_back({view.edge.outputs.front(), files::name(output), now, view.previous_ms,
+                        has(rules_done_, view.edge.rule)});
     report(now);
     return {};
   }
@@ -43,6 +45,7 @@ class ProgressFeed final : public Observer {
                     const Outcome& /*outcome*/) override {
     leave(view);
     ++done_;
+    add_once(rules_done_, view.edge.rule);
     spent_ms_ += now - start;
     report(now);
     return {};
@@ -59,6 +62,7 @@ class ProgressFeed final : public Observer {
     std::string name;
     int64_t start = 0;
     std::optional<int64_t> previous_ms;
+    bool has_peer = false;  // One of its rule was done when it started.
   };
 
   void count_waiting(const EdgeView& view, int64_t change) {
@@ -78,6 +82,11 @@ class ProgressFeed final : public Observer {
   int64_t left_ms(int64_t now) const {
     const int64_t usual = done_ > 0 ? spent_ms_ / done_ : 0;
     if (done_ == 0 && waiting_ > waiting_timed_) return -1;
+    // The compiles say nothing of the link that follows them.
+    if (waiting_ == 0 && running_.size() == 1 && !running_[0].previous_ms &&
+        !running_[0].has_peer && running_[0].start == now) {
+      return -1;
+    }
     int64_t work = waiting_ms_ + (waiting_ - waiting_timed_) * usual;
     int64_t longest = 0;
     for (const Running& job : running_) {
@@ -108,7 +117,8 @@ class ProgressFeed final : public Observer {
   OsFile file_;
   BuildProgress idle_;
   std::optional<bool> is_probe_;
-  std::vector<Running> running_;  // Oldest first.
+  std::vector<Running> running_;         // Oldest first.
+  std::vector<const Rule*> rules_done_;  // Only ever compared.
   int64_t done_ = 0;
   int64_t spent_ms_ = 0;
   int64_t waiting_ = 0;

@@ -14,8 +14,8 @@ from mends import machine
 OLD, TRACED = "journal-format-1.json", "journal-format-1-traced.json"
 MARKUP = "</pre></title><img src=x onerror=document.write(1)><script>document.write(2)</script>"
 NAME = "a'\"><img src=x>&amp;"
-OWN_TAGS = """html head body meta title style header footer section article h1 h2 h3 p span div dl dt
-dd i b svg polygon table tbody tr th td pre ins del details summary code"""
+OWN_TAGS = """html head body meta title style header footer section article h1 h2 h3 p span div dl
+dt dd i b svg polygon table tbody tr th td pre ins del details summary code"""
 
 
 class Page(HTMLParser):

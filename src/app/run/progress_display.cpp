@@ -49,10 +49,10 @@ void ProgressDisplay::show(const std::optional<ProgressBoard::Summary>& summary,
 void ProgressDisplay::draw(const std::string& line, size_t rows) {
   drawn_ = true;
   write_when_suspended(kRelease);
-  const std::string text = cat("\033D\033[A",                       // Be above the last row.
-                               "\0337\033[1;", rows - 1, "r",       // Scroll without it.
-                               "\033[", rows, ";1H\033[2K",         // Go there.
-                               "\033[?7l", line, "\033[?7h\0338");  // Cut it off at the edge.
+  const std::string text = cat("\033D\033[A",                        // Be above the last row.
+                               "\0337\033[1;", rows - 1, "r",        // Scroll without it.
+                               "\033[", rows, ";1H\033[2K",          // Go there.
+                               "\033[?7l", line, " \033[?7h\0338");  // Cut it off at the edge.
   std::fputs(text.c_str(), stderr);
 }
 
