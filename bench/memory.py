@@ -1,14 +1,16 @@
 #!/usr/bin/env python3
 """Benchmarks Ukemi under a memory budget beside ninja at every fixed -j.
 
-    bench/memory.py --stock PATH/TO/ninja [--budget 1500] [--cores 16]
+    bench/memory.py --stock PATH/TO/ninja [--budget 1000] [--cores 16] [--grouped]
 
 The jobs are real g++ compiles of three sizes, in a seeded random order. Memory is the sum over the
-build's processes, sampled from outside.
+build's processes, sampled from outside. A run of ninja is given up once it is over the budget or
+slower than another.
 """
 
 import argparse
 import contextlib
+import math
 import os
 import random
 import shutil
@@ -21,7 +23,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 MEGABYTE = 1 << 20
-MIX = {13: 20, 14: 10, 16: 6}  # How many files of each depth. A level doubles time and memory.
+MIX = {12: 24, 14: 12, 15: 12}  # How many files of each depth. A level doubles time and memory.
 SOURCE = """\
 template <int Id, int Depth>
 struct Tree {
@@ -48,9 +50,13 @@ class Build:
     put_back: int
 
 
-def write_project(folder: Path, seed: int) -> None:
+ANY = Build(math.inf, math.inf, 0)
+
+
+def write_project(folder: Path, seed: int | None) -> None:
     depths = [depth for depth, count in MIX.items() for _ in range(count)]
-    random.Random(seed).shuffle(depths)
+    if seed is not None:
+        random.Random(seed).shuffle(depths)
     edges = [
         f"build f{n}.o: compile tree.cpp\n  depth = {depth}\n  name = f{n}\n"
         for n, depth in enumerate(depths)
@@ -74,7 +80,9 @@ def jobs_memory(session: int) -> int:
     return pages * os.sysconf("SC_PAGE_SIZE")
 
 
-def build(program: Path, folder: Path, jobs: int, settings: dict[str, str]) -> Build:
+def build(
+    program: Path, folder: Path, jobs: int, settings: dict[str, str], bar: Build = ANY
+) -> Build:
     environment = {**os.environ, "XDG_STATE_HOME": str(folder.parent), **settings}
     with tempfile.TemporaryFile("w+") as output:
         start, peak = time.perf_counter(), 0
@@ -87,6 +95,10 @@ def build(program: Path, folder: Path, jobs: int, settings: dict[str, str]) -> B
         )
         while process.poll() is None:
             peak = max(peak, jobs_memory(process.pid))
+            if peak / MEGABYTE > bar.peak_mb or time.perf_counter() - start > bar.seconds:
+                process.terminate()
+                process.wait()
+                return Build(math.inf, peak / MEGABYTE, 0)
             time.sleep(0.02)
         seconds = time.perf_counter() - start
         output.seek(0)
@@ -101,19 +113,21 @@ def print_row(name: str, builds: list[Build], budget: int) -> None:
     peak = max(run.peak_mb for run in builds)
     verdict = " (over)" if peak > budget else ""
     put_back = max(run.put_back for run in builds)
-    print(f"| {name} | {seconds:.1f} | {peak:,.0f}{verdict} | {put_back} |", flush=True)
+    wall = f"{seconds:.2f}" if math.isfinite(seconds) else "given up"
+    print(f"| {name} | {wall} | {peak:,.0f}{verdict} | {put_back} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--stock", type=Path, required=True, help="ninja 1.13.2")
     parser.add_argument("--ukemi", type=Path, default=ROOT / "build" / "bin" / "ninja")
-    parser.add_argument("--budget", type=int, default=1500, help="in MB")
+    parser.add_argument("--budget", type=int, default=1000, help="in MB")
     parser.add_argument("--cores", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--seed", type=int, default=0, help="of the files' order")
+    parser.add_argument("--grouped", action="store_true", help="order the files by size instead")
     parser.add_argument("--rounds", type=int, default=3, help="of each Ukemi row")
     arguments = parser.parse_args()
-    budget = arguments.budget
+    budget, seed = arguments.budget, None if arguments.grouped else arguments.seed
     print(f"| {budget} MB, {arguments.cores} cores | wall, s | peak, MB | put back |")
     print("|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as work:
@@ -121,17 +135,18 @@ def main() -> None:
         cold, warm = [], []
         ukemi = (arguments.ukemi.absolute(), folder, arguments.cores)
         for _ in range(arguments.rounds):
-            write_project(folder, arguments.seed)
+            write_project(folder, seed)
             cold.append(build(*ukemi, {"UKEMI_MEMORY": f"{budget}M"}))
             (folder / "tree.cpp").touch()
             warm.append(build(*ukemi, {"UKEMI_MEMORY": f"{budget}M"}))
         print_row("Ukemi, cold", cold, budget)
         print_row("Ukemi, with history", warm, budget)
+        best = Build(math.inf, budget, 0)
         for jobs in range(arguments.cores, 0, -1):
-            write_project(folder, arguments.seed)
-            print_row(
-                f"ninja -j{jobs}", [build(arguments.stock.absolute(), folder, jobs, {})], budget
-            )
+            write_project(folder, seed)
+            run = build(arguments.stock.absolute(), folder, jobs, {}, best)
+            best = Build(min(best.seconds, run.seconds), budget, 0)
+            print_row(f"ninja -j{jobs}", [run], budget)
 
 
 if __name__ == "__main__":

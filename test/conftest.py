@@ -46,7 +46,7 @@ def stock_ninja():
 
 @pytest.fixture(autouse=True)
 def clean_environment(monkeypatch, tmp_path_factory):
-    """Keeps the developer's settings out of the tests, and the tests out of their journal and caches."""
+    """Keeps the developer's settings out of the tests, and the tests out of their files."""
     for name in list(os.environ):
         if name.startswith(SETTINGS) and not name.startswith("UKEMI_TEST_"):
             monkeypatch.delenv(name)

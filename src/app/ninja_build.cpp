@@ -197,7 +197,10 @@ class BuildRun {
 }  // namespace
 
 int run_ninja_build(const NinjaFlags& flags, const NinjaExtras& extras) {
-  if (flags.build.safeguards) survive_failed_writes();
+  if (flags.build.safeguards) {
+    survive_failed_writes();
+    secure_descriptors();
+  }
   const Result<std::unique_ptr<EventLoop>> loop = EventLoop::create();
   if (loop) return BuildRun(flags, extras, **loop).run();
   print_error(loop.error());

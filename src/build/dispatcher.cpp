@@ -40,15 +40,15 @@ std::string_view Dispatcher::output_of(EdgeId edge) const {
 
 MemoryNeed Dispatcher::need_of(EdgeId edge, std::string_view step, const CommandTraits& traits) {
   const OutputLog* const log = context_.workspace.output_log();
-  const uint64_t kilobytes = log == nullptr ? 0 : log->find(output_of(edge), step).peak_kb;
-  return forecast_.need_of(traits, kilobytes << 10U);
+  return forecast_.need_of(traits,
+                           log == nullptr ? OutputRecord() : log->find(output_of(edge), step));
 }
 
 bool Dispatcher::has_room_for(const MemoryNeed& need, const MemoryNeed* passed_over) const {
   if (running_.empty()) return true;
   const auto objects = [&](const Run& run) { return running_.size() > run.most_beside; };
   return std::ranges::none_of(running_, objects) &&
-         (!governor_ || governor_->fits(need, passed_over));
+         (!governor_ || governor_->fits(need, passed_over, context_.now_ms()));
 }
 
 std::string Dispatcher::describe_budget() const {
@@ -66,12 +66,24 @@ void Dispatcher::submit(RunOrder order) {
   queued_.push_back(std::move(run));
 }
 
+bool Dispatcher::accepts_newcomers() const {
+  return std::ranges::all_of(queued_, [](const Run& run) { return run.put_backs == 1; });
+}
+
+const MemoryNeed* Dispatcher::first_in_queue() const {
+  return queued_.empty() ? nullptr : &queued_.front().claim.need;
+}
+
 Result<Dispatcher::Holdup> Dispatcher::dispatch(const std::function<bool()>& take_slot) {
   Holdup holdup = Holdup::kNone;
+  const MemoryNeed* passed_over = nullptr;
   for (auto next = queued_.begin(); next != queued_.end();) {
     const auto run = next++;
-    if (running_.size() > run->most_beside || !has_room_for(run->claim.need))
-      return Holdup::kMemory;
+    if (running_.size() > run->most_beside) return Holdup::kMemory;
+    if (!has_room_for(run->claim.need, passed_over)) {
+      if (passed_over == nullptr) passed_over = &run->claim.need;
+      continue;
+    }
     if (running_by_edge_.contains(run->order.edge) &&
         (awaits_cancelled(run->order.edge) || !take_slot())) {
       holdup = Holdup::kSlot;
@@ -81,7 +93,7 @@ Result<Dispatcher::Holdup> Dispatcher::dispatch(const std::function<bool()>& tak
     UKEMI_TRY(started);
     if (!*started) return Holdup::kSlot;
   }
-  return holdup;
+  return passed_over != nullptr ? Holdup::kMemory : holdup;
 }
 
 bool Dispatcher::awaits_cancelled(EdgeId edge) const {
@@ -163,7 +175,7 @@ void Dispatcher::on_end(Runs::iterator run, ChildEnd end) {
 
 void Dispatcher::put_back(Runs::iterator run) {
   MemoryNeed& need = run->claim.need;
-  need.at_least = std::max(need.expected(), need.expected_after(run->claim.peak));
+  need.at_least = std::max(need.expected(), run->claim.peak + run->claim.peak / 2);
   if (++run->put_backs >= kMostPutBacks) run->most_beside = 0;
   context_.observer.notice(cat("ukemi: stopped ", output_of(run->order.edge), " to stay within ",
                                describe_budget(), "; it will run again",
@@ -183,6 +195,9 @@ void Dispatcher::remember_peak(const Run& run, bool succeeded) {
   OutputRecord record = log->find(output_of(run.order.edge), run.order.step);
   record.peak_kb = static_cast<uint32_t>(
       std::clamp<uint64_t>(std::max<uint64_t>(each >> 10U, record.peak_kb / 2), 1, UINT32_MAX));
+  const bool is_timed = succeeded && claim.steepest > 0;
+  record.rise_ms = is_timed ? static_cast<uint32_t>(claim.peak / claim.steepest) : 0;
+  record.duration_ms = static_cast<uint32_t>(context_.now_ms() - run.start_ms);
   // A whole command's success is about to be written in any case.
   log->record(record, succeeded && run.order.step.empty() ? OutputLog::kLater : OutputLog::kNow);
 }

@@ -43,7 +43,9 @@ class Dispatcher {
   // Starts what can start, in order. An edge's first command runs in the slot that the edge has;
   // for each further one `take_slot` is asked. Returns what holds up those that are left.
   Result<Holdup> dispatch(const std::function<bool()>& take_slot);
-  bool has_queue() const { return !queued_.empty(); }
+  // New edges wait behind the queue, unless it holds only commands that were put back once.
+  bool accepts_newcomers() const;
+  const MemoryNeed* first_in_queue() const;
 
   size_t extra_slots() const { return running_.size() - running_by_edge_.size(); }
 

@@ -14,7 +14,7 @@ uint64_t by_kind(const MemoryNeed& need) {
     return std::max(kind.largest, need.guess != 0 ? need.guess : kGuessForStrangers);
   }
   // Small jobs end first, so the guess fades instead of vanishing.
-  const uint64_t faded = need.guess >> std::min<uint64_t>(kind.count, 63);
+  const uint64_t faded = need.guess >> std::min<uint64_t>(2 * kind.count, 63);
   // Where a mistake can be undone, assuming the worst costs more time than the mistakes do.
   return std::max(faded, need.repeatable ? kind.total / kind.count : kind.largest);
 }
@@ -24,12 +24,6 @@ uint64_t by_kind(const MemoryNeed& need) {
 uint64_t MemoryNeed::expected() const {
   const uint64_t each = remembered != 0 ? remembered : by_kind(*this);
   return std::max(at_least, each * width);
-}
-
-uint64_t MemoryNeed::expected_after(uint64_t bytes) const {
-  const uint64_t like_the_largest =
-      remembered != 0 ? 0 : std::min(kind->largest * width, 3 * bytes);
-  return std::max(bytes + bytes / 4, like_the_largest);
 }
 
 void MemoryNeed::note_use(uint64_t bytes) const {

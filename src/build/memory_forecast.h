@@ -7,6 +7,7 @@
 #include <string>
 
 #include "build/job_policy.h"
+#include "state/output_log.h"
 
 namespace ukemi {
 
@@ -23,12 +24,13 @@ struct MemoryNeed {
   uint64_t guess = 0;       // 0 for a program of which nothing is known.
   uint64_t remembered = 0;  // 0 if it has never been measured.
   uint64_t at_least = 0;    // In all, as an attempt that was cut short has shown.
+  uint64_t rise_ms = 0;     // These two are from the last run, or 0.
+  uint64_t duration_ms = 0;
   int width = 1;
   bool repeatable = false;
 
   uint64_t expected() const;
-  // Of a command that has reached `bytes` and may be growing still.
-  uint64_t expected_after(uint64_t bytes) const;
+
   // Tells the others of its kind.
   void note_use(uint64_t bytes) const;
   void note_peak(uint64_t bytes) const;
@@ -36,10 +38,12 @@ struct MemoryNeed {
 
 class MemoryForecast {
  public:
-  MemoryNeed need_of(const CommandTraits& traits, uint64_t remembered) {
+  MemoryNeed need_of(const CommandTraits& traits, const OutputRecord& last) {
     return {.kind = &kinds_[traits.kind],
             .guess = traits.expected_bytes,
-            .remembered = remembered,
+            .remembered = uint64_t{last.peak_kb} << 10U,
+            .rise_ms = last.rise_ms,
+            .duration_ms = last.duration_ms,
             .width = traits.width < 1 ? 1 : traits.width,
             .repeatable = traits.repeatable};
   }

@@ -12,12 +12,34 @@ constexpr uint64_t kMegabyte = 1U << 20U;
 constexpr uint64_t kFastestGrowthPerMs = 2 * kMegabyte;  // A process that only touches new pages.
 constexpr uint64_t kLookAheadMs = 80;                    // To measure again, and to stop a job.
 constexpr int64_t kSettledMs = 500;
+constexpr uint64_t kProgramBytes =
+    32 * kMegabyte;  // What a compiler takes as soon as it is loaded.
 
-// A command that has outgrown its forecast is taken to be growing still.
-uint64_t share_of(const MemoryClaim& claim) {
-  const uint64_t expected = claim.need.expected();
-  return claim.peak <= expected + expected / 20 ? std::max(expected, claim.peak)
-                                                : claim.need.expected_after(claim.peak);
+// The most that a command may hold from now on.
+struct Outlook {
+  uint64_t peak = 0;
+  uint64_t bytes = 0;
+  uint64_t bytes_per_ms = 0;
+  uint64_t end_ms = UINT32_MAX;
+
+  uint64_t after(uint64_t ms) const {
+    return ms > end_ms ? 0 : std::min(peak, bytes + bytes_per_ms * ms);
+  }
+};
+
+// A compiler reaches its peak late, so another can start while it runs out. Timing is relied on
+// only for a command that keeps to its last run, and that can be put back if it does not.
+Outlook outlook_of(const MemoryNeed& need, uint64_t bytes, uint64_t peak, uint64_t age_ms) {
+  const uint64_t expected = need.expected();
+  const bool has_outgrown = peak > expected + expected / 20;  // And may be growing still.
+  const uint64_t most = has_outgrown ? peak + peak / 4 : std::max(expected, peak);
+  const uint64_t latest_end = need.duration_ms + need.duration_ms / 8;
+  if (has_outgrown || !need.repeatable || need.at_least != 0 || need.rise_ms == 0 ||
+      age_ms >= latest_end) {
+    return {most, most};
+  }
+  return {most, std::max(bytes, kProgramBytes), (most + most / 10) / need.rise_ms,
+          std::max(latest_end - age_ms, need.duration_ms / 8)};
 }
 
 uint64_t soon_in_use(const MemoryClaim& claim) {
@@ -31,6 +53,8 @@ void take_reading(MemoryClaim& claim, uint64_t bytes, int64_t now) {
   const auto elapsed = static_cast<uint64_t>(std::max<int64_t>(now - claim.measured_ms, 10));
   claim.bytes_per_ms = (bytes - std::min(bytes, claim.bytes)) / elapsed;
   if (bytes > claim.peak + claim.peak / 50) claim.grown_ms = now;
+  const auto age = static_cast<uint64_t>(std::max<int64_t>(now - claim.start_ms, 1));
+  claim.steepest = std::max(claim.steepest, (bytes - std::min(bytes, kProgramBytes)) / age);
   claim.bytes = bytes;
   claim.peak = std::max(claim.peak, bytes);
   claim.measured_ms = now;
@@ -62,22 +86,36 @@ void MemoryGovernor::read_budget() {
   }
 }
 
-bool MemoryGovernor::fits(const MemoryNeed& need, const MemoryNeed* passed_over) const {
+bool MemoryGovernor::fits(const MemoryNeed& need, const MemoryNeed* passed_over,
+                          int64_t now) const {
   if (budget_ == 0) return true;
-  uint64_t total = need.expected();
+  std::vector<Outlook> outlooks = {outlook_of(need, 0, 0, 0)};
+  uint64_t peaks = outlooks.front().peak;
   uint64_t largest = 0;
   for (const MemoryClaim* claim : claims_) {
-    const uint64_t share = share_of(*claim);
-    total += share;
-    largest = std::max(largest, share);
+    outlooks.push_back(outlook_of(claim->need, claim->bytes, claim->peak, now - claim->start_ms));
+    peaks += outlooks.back().peak;
+    largest = std::max(largest, outlooks.back().peak);
   }
-  // The one passed over must still fit when the largest command has ended.
-  return total <= ceiling() &&
-         (passed_over == nullptr || total - largest + passed_over->expected() <= ceiling());
+  // The one passed over must still fit when the largest command has ended, unless this one is
+  // brief.
+  const auto ends_first = [&](const Outlook& other) {
+    return other.peak == largest && other.end_ms <= outlooks.front().end_ms;
+  };
+  if (passed_over != nullptr && peaks - largest + passed_over->expected() > ceiling() &&
+      std::ranges::any_of(std::span(outlooks).subspan(1), ends_first)) {
+    return false;
+  }
+  // The sum is highest just before some command ends.
+  return peaks <= ceiling() || std::ranges::all_of(outlooks, [&](const Outlook& ending) {
+           uint64_t total = 0;
+           for (const Outlook& outlook : outlooks) total += outlook.after(ending.end_ms);
+           return total <= ceiling();
+         });
 }
 
 void MemoryGovernor::add(MemoryClaim& claim, int64_t now) {
-  claim.measured_ms = claim.grown_ms = now;
+  claim.start_ms = claim.measured_ms = claim.grown_ms = now;
   claim.kills_before = kills_;
   claims_.push_back(&claim);
 }

@@ -17,11 +17,13 @@ namespace ukemi {
 struct MemoryClaim {
   MemoryNeed need;
   ProcessId root = 0;
-  int64_t measured_ms = 0;  // At first, when it started.
-  int64_t grown_ms = 0;     // When its peak last rose.
+  int64_t start_ms = 0;
+  int64_t measured_ms = 0;
+  int64_t grown_ms = 0;  // When its peak last rose.
   uint64_t bytes = 0;
   uint64_t peak = 0;
-  uint64_t bytes_per_ms = 0;
+  uint64_t bytes_per_ms = 0;  // Of late.
+  uint64_t steepest = 0;      // The most bytes that it has had for each millisecond of its age.
   uint64_t kills_before = 0;
   bool has_taught = false;  // Its kind has been told its peak.
   bool was_tight = false;
@@ -37,7 +39,7 @@ class MemoryGovernor {
   uint64_t in_use() const { return in_use_; }
 
   // Beside the running commands. `passed_over` has waited longer, and must not be held up by this.
-  bool fits(const MemoryNeed& need, const MemoryNeed* passed_over = nullptr) const;
+  bool fits(const MemoryNeed& need, const MemoryNeed* passed_over, int64_t now) const;
 
   // The claim stays where it is until it is removed.
   void add(MemoryClaim& claim, int64_t now);

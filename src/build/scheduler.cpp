@@ -64,13 +64,12 @@ Result<Scheduler::Holdup> Scheduler::start_jobs() {
   slots_.read_load();
   for (;;) {
     Result<Holdup> holdup = dispatch();
-    if (!holdup || dispatcher_.has_queue()) return holdup;
-    if (!may_start() || (passed_over_.empty() && plan_.peek() == EdgeId::kNone))
-      return Holdup::kNone;
+    if (!holdup || !dispatcher_.accepts_newcomers()) return holdup;
+    if (!may_start() || (passed_over_.empty() && plan_.peek() == EdgeId::kNone)) return holdup;
     if (!context_.options.dry_run && !slots_.has_another(used_slots())) return Holdup::kSlot;
     Result<std::optional<Candidate>> candidate = next_candidate();
     UKEMI_TRY(candidate);
-    if (!*candidate) return passed_over_.empty() ? Holdup::kNone : Holdup::kMemory;
+    if (!*candidate) return passed_over_.empty() ? *holdup : Holdup::kMemory;
     UKEMI_TRY(start_job(**std::move(candidate)));
   }
 }
@@ -86,6 +85,8 @@ Result<Scheduler::Holdup> Scheduler::dispatch() {
 // The best edge that fits in memory, if that does not delay a better one that is waiting for it.
 Result<std::optional<Candidate>> Scheduler::next_candidate() {
   constexpr size_t kMostPassedOver = 200;
+  const MemoryNeed* best = dispatcher_.first_in_queue();
+  uint64_t too_large = UINT64_MAX;
   for (auto next = passed_over_.begin();; ++next) {
     while (next == passed_over_.end()) {
       const EdgeId id = plan_.peek();
@@ -96,9 +97,13 @@ Result<std::optional<Candidate>> Scheduler::next_candidate() {
       UKEMI_TRY(skipped);
       if (!*skipped) next = passed_over_.insert(next, executor_.appraise(id));
     }
-    const bool is_best = next == passed_over_.begin();
-    if (!dispatcher_.has_room_for(next->need, is_best ? nullptr : &passed_over_.front().need))
+    const uint64_t expected = next->need.expected();
+    if (expected >= too_large) continue;
+    if (!dispatcher_.has_room_for(next->need, best)) {
+      too_large = expected;
+      if (best == nullptr) best = &next->need;
       continue;
+    }
     std::optional<Candidate> chosen = std::move(*next);
     passed_over_.erase(next);
     return chosen;

@@ -21,6 +21,7 @@ void Tracer::note_run(EdgeId edge, TracedRun run) {
   if (link.first_start_ms < 0 || run.start_ms < link.first_start_ms)
     link.first_start_ms = run.start_ms;
   link.last_end_ms = run.end_ms;
+  link.running_ms += 1 + run.end_ms - run.start_ms;
   trace_.peak_bytes = std::max(trace_.peak_bytes, run.peak_bytes);
   runs_.emplace_back(edge, std::move(run));
 }
@@ -45,7 +46,7 @@ void Tracer::note_end(EdgeId edge) {
     link.chain_ms = links_[producer].chain_ms;
     link.previous = producer;
   }
-  if (link.first_start_ms >= 0) link.chain_ms += 1 + link.last_end_ms - link.first_start_ms;
+  link.chain_ms += std::min(link.running_ms, 1 + link.last_end_ms - link.first_start_ms);
   links_[edge] = link;
   if (end_of_longest_ == EdgeId::kNone || link.chain_ms > links_[end_of_longest_].chain_ms) {
     end_of_longest_ = edge;

@@ -28,7 +28,8 @@ class Tracer {
   struct Link {
     int64_t first_start_ms = -1;
     int64_t last_end_ms = -1;
-    int64_t chain_ms = 0;  // Of the longest chain that ends with this edge.
+    int64_t running_ms = 0;  // Of all its runs: less than the span if it has waited between them.
+    int64_t chain_ms = 0;    // Of the longest chain that ends with this edge.
     EdgeId previous = EdgeId::kNone;
   };
 

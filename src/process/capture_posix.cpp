@@ -40,7 +40,7 @@ pid_t start(const std::string& command, int output) {
 bool drain(int input, std::chrono::seconds limit, const std::atomic<bool>& cancelled,
            std::string& output) {
   const auto deadline = std::chrono::steady_clock::now() + limit;
-  std::array<char, 65536> buffer;
+  std::array<char, 4096> buffer;
   while (!cancelled && std::chrono::steady_clock::now() < deadline) {
     pollfd readable{input, POLLIN, 0};
     if (poll(&readable, 1, kPollMilliseconds) <= 0) continue;

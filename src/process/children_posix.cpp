@@ -131,7 +131,8 @@ class Children::State {
     UKEMI_TRY(pipe);
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) < 0) {
-      return Error{cat("pipe: ", std::strerror(errno)), errno, true};
+      const char* const advice = supervised_ && errno == EMFILE ? "; raise `ulimit -n`" : "";
+      return Error{cat("pipe: ", std::strerror(errno), advice), errno, true};
     }
     child.pipe = *std::move(pipe);
     Result<> reading = check_uv("pipe", uv_pipe_open(child.pipe.get(), ends[0]));
@@ -205,12 +206,11 @@ class Children::State {
   }
 
   // A daemon that wrote into a closed pipe would die, so a reader stays for as long as it does.
-  static void give_up_pipe(Child& child) {
+  void give_up_pipe(Child& child) {
     int pipe = -1;
     uv_fileno(reinterpret_cast<uv_handle_t*>(child.pipe.get()), &pipe);
-    std::array<char, kBufferSize> unread;
-    const ssize_t count = read(pipe, unread.data(), unread.size());
-    if (count > 0) child.output.append({unread.data(), static_cast<size_t>(count)});
+    const ssize_t count = read(pipe, buffer_.get(), kBufferSize);
+    if (count > 0) child.output.append({buffer_.get(), static_cast<size_t>(count)});
     fcntl(pipe, F_SETFL, 0);
     static_cast<void>(spawn_shell("cd /; exec cat", {}, {.input = pipe}, nullptr));
     child.pipe.reset();

@@ -15,6 +15,8 @@ void reserve_standard_streams();
 // From now on a write that nobody reads, or that passes `ulimit -f`, fails instead of ending us.
 void survive_failed_writes();
 
+// Raises the soft limit on open files to the few that a build needs, as far as the hard one allows.
+void secure_descriptors();
 // How many more files this process may open.
 int spare_descriptors();
 

@@ -27,6 +27,14 @@ void survive_failed_writes() {
   for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
 }
 
+void secure_descriptors() {
+  constexpr rlim_t kFewest = 20;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= kFewest) return;
+  limit.rlim_cur = std::min(kFewest, limit.rlim_max);
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 int spare_descriptors() {
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);

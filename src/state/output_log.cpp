@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view kSignature = "ukemi outputs ";
 constexpr std::string_view kHeader = "ukemi outputs 1\n";
-static_assert(sizeof(OutputRecord) == 48);
+static_assert(sizeof(OutputRecord) == 56);
 
 std::string_view bytes_of(const OutputRecord& record) {
   return {reinterpret_cast<const char*>(&record), sizeof record};

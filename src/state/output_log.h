@@ -18,9 +18,12 @@ namespace ukemi {
 struct OutputRecord {
   static constexpr uint64_t kUnfinished = UINT64_MAX;
 
-  uint64_t output = 0;    // The hash of its path.
-  uint32_t step = 0;      // The hash of a step's name, or 0 for the whole command.
-  uint32_t peak_kb = 0;   // For each process that ran side by side. 0 if never measured.
+  uint64_t output = 0;   // The hash of its path.
+  uint32_t step = 0;     // The hash of a step's name, or 0 for the whole command.
+  uint32_t peak_kb = 0;  // For each process that ran side by side. 0 if never measured.
+  uint32_t rise_ms =
+      0;  // Its peak, divided by the fastest pace at which it has grown since its start.
+  uint32_t duration_ms = 0;
   FileTime log_time = 0;  // The next two hold only while .ninja_log has this time for the output.
   uint64_t size = 0;      // kUnfinished from the start of a command until it has succeeded.
   uint64_t sources = 0;   // A digest of their times and sizes, or 0.

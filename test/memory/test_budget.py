@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
+
 from mends import machine
 
 PATIENCE = 120
@@ -97,7 +98,7 @@ def project(tmp_path, bin_dir, fakes):
 
 
 def test_remembered_peaks_decide_how_many_run(project):
-    project.write(dict.fromkeys("abcd", 60))
+    project.write(dict.fromkeys("abcd", 60), "hog")
     project.learn()
     project.start(UKEMI_MEMORY="170M")
     wait_until(lambda: len(project.events("full")) == 2)
@@ -120,7 +121,7 @@ def test_jobs_are_a_ceiling_and_off_has_no_budget(project):
 
 
 def test_a_small_job_goes_ahead_of_one_that_does_not_fit(project):
-    project.write({"a": 100, "b": 100, "c": 100, "small": 5})
+    project.write({"a": 100, "b": 100, "c": 100, "small": 5}, "hog")
     project.learn()
     (project.folder / ".ninja_log").unlink()  # So that the manifest gives the order.
     project.start(UKEMI_MEMORY="260M")

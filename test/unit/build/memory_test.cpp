@@ -4,7 +4,7 @@
 
 #include "base/sizes.h"
 #include "base/text.h"
-#include "build/memory_forecast.h"
+#include "build/memory_governor.h"
 #include "recovery/command_traits.h"
 #include "state/output_log.h"
 #include "support/scratch_folder.h"
@@ -57,7 +57,7 @@ TEST_CASE("Version 1 control groups count too, also where a container hides the 
 TEST_CASE("A first guess goes by the kind of command, and counts nvcc's threads") {
   MemoryForecast forecast;
   const auto megabytes = [&](const std::string& command, bool extension) {
-    return forecast.need_of(command_traits(command, extension), 0).expected() / kMegabyte;
+    return forecast.need_of(command_traits(command, extension), {}).expected() / kMegabyte;
   };
   const std::string nvcc =
       "nvcc -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_86,code=sm_86 "
@@ -68,6 +68,20 @@ TEST_CASE("A first guess goes by the kind of command, and counts nvcc's threads"
   CHECK(megabytes("ccache c++ -c a.cpp", true) == 1500);
   CHECK(command_traits(": && /usr/bin/c++ a.o -o a && :", false).repeatable);
   CHECK_FALSE(command_traits("c++ a.o -o a && ./a --send-mail", false).repeatable);
+}
+
+TEST_CASE("A compiler may start while another runs out, if their peaks will not meet") {
+  MemoryForecast forecast;
+  const bool repeatable = GENERATE(true, false);
+  const MemoryNeed need = forecast.need_of(
+      {.repeatable = repeatable}, {.peak_kb = 1000 << 10, .rise_ms = 8000, .duration_ms = 8000});
+  MemoryGovernor governor({.bytes = 1600 * kMegabyte});
+  MemoryClaim claim{.need = need};
+  governor.add(claim, 0);
+  CHECK_FALSE(governor.fits(need, nullptr, 0));
+  claim.bytes = claim.peak = 750 * kMegabyte;
+  CHECK(governor.fits(need, nullptr, 6000) == repeatable);
+  CHECK_FALSE(governor.fits(need, nullptr, 10'000));  // It is overdue, so its end is unknown.
 }
 
 TEST_CASE("The output log of format 1 opens, and loses only its damaged records") {
@@ -83,15 +97,17 @@ TEST_CASE("The output log of format 1 opens, and loses only its damaged records"
     }
   }
   const std::string_view hex =
-      "d1f5c07b472813c10000000009000000000000000000000007000000000000000000000000000000efeefdbd59c8"
-      "5447"
+      "d1f5c07b472813c10000000009000000000000000000000000000000"
+      "00000000070000000000000000000000000000006c9f7986e9102726"
+      "5f42adcc279460ce0000000009000000000000000000000000000000"
+      "00000000070000000000000000000000000000008433f28409acdac8"
       "5f42adcc279460ce0000000009000000000000000000000007000000000000000000000000000000d3ac79b62371"
       "e939";
   for (size_t i = 0; i < hex.size(); i += 2) {
     bytes += static_cast<char>(parse_integer<int>(hex.substr(i, 2), 16).value_or(0));
   }
   CHECK(folder.read("outputs") == bytes);
-  bytes[40] ^= 1;
+  bytes[48] ^= 1;
   folder.write("outputs", bytes);
   OutputLog log(folder.root() + "/outputs");
   CHECK_FALSE(log.load());
