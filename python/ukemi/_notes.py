@@ -19,7 +19,9 @@ POLL_SECONDS = 0.2
 
 class Relay:
     def __init__(self) -> None:
-        self._descriptor, self.path = tempfile.mkstemp(prefix="ukemi-notes-")
+        # In memory if possible, since a full disk is one of the things to be told.
+        folder = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+        self._descriptor, self.path = tempfile.mkstemp(prefix="ukemi-notes-", dir=folder)
         self._owner = os.getpid()
         self._unfinished = b""
         self._stopping = threading.Event()
