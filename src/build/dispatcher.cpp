@@ -176,7 +176,9 @@ void Dispatcher::on_end(Runs::iterator run, ChildEnd end) {
 void Dispatcher::put_back(Runs::iterator run) {
   MemoryNeed& need = run->claim.need;
   need.at_least = std::max(need.expected(), run->claim.peak + run->claim.peak / 2);
-  if (++run->put_backs >= kMostPutBacks) run->most_beside = 0;
+  if (++run->put_backs > 1)
+    need.at_least = std::max(need.at_least, need.kind->largest * need.width);
+  if (run->put_backs >= kMostPutBacks) run->most_beside = 0;
   context_.observer.notice(cat("ukemi: stopped ", output_of(run->order.edge), " to stay within ",
                                describe_budget(), "; it will run again",
                                run->most_beside == 0 ? ", alone" : ""));

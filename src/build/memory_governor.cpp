@@ -10,7 +10,7 @@ namespace {
 
 constexpr uint64_t kMegabyte = 1U << 20U;
 constexpr uint64_t kFastestGrowthPerMs = 2 * kMegabyte;  // A process that only touches new pages.
-constexpr uint64_t kLookAheadMs = 80;                    // To measure again, and to stop a job.
+constexpr uint64_t kLookAheadMs = 60;                    // To measure again, and to stop a job.
 constexpr int64_t kSettledMs = 500;
 constexpr uint64_t kProgramBytes =
     32 * kMegabyte;  // What a compiler takes as soon as it is loaded.
@@ -51,7 +51,9 @@ uint64_t soon_in_use(const MemoryClaim& claim) {
 
 void take_reading(MemoryClaim& claim, uint64_t bytes, int64_t now) {
   const auto elapsed = static_cast<uint64_t>(std::max<int64_t>(now - claim.measured_ms, 10));
-  claim.bytes_per_ms = (bytes - std::min(bytes, claim.bytes)) / elapsed;
+  // Loading the program is no sign of growth to come, and one jump is only half of one.
+  const uint64_t growth = bytes - std::min(bytes, std::max(claim.bytes, kProgramBytes));
+  claim.bytes_per_ms = (claim.bytes_per_ms + growth / elapsed) / 2;
   if (bytes > claim.peak + claim.peak / 50) claim.grown_ms = now;
   const auto age = static_cast<uint64_t>(std::max<int64_t>(now - claim.start_ms, 1));
   claim.steepest = std::max(claim.steepest, (bytes - std::min(bytes, kProgramBytes)) / age);
