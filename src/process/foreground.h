@@ -18,6 +18,7 @@ void unset_variable(const std::string& name);
 struct CommandEnd {
   int exit_code = 0;  // 128 + N for signal N.
   int signal = 0;
+  bool was_signalled = false;  // It died of a signal, or one came to us while it ran.
 };
 
 // At most one in a process. From start() on, a signal that is sent to us goes to the command, and

@@ -27,6 +27,7 @@ constexpr std::array kPassedOn = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIG
 
 // Signal handlers can reach nothing else.
 std::atomic<pid_t> running_command = 0;
+std::atomic<bool> signalled = false;
 std::atomic<const char*> suspension_text = nullptr;
 std::array<int, 2> wake_up = {-1, -1};
 
@@ -40,6 +41,7 @@ void on_signal(int signal, siginfo_t* origin, void* /*context*/) {
     }
     raise(SIGSTOP);
   } else {
+    signalled = true;
     // What was typed has reached the whole group, and a second copy would cut its clean-up short.
     const bool typed = origin->si_code == SI_KERNEL && (signal == SIGINT || signal == SIGQUIT);
     const pid_t command = running_command;
@@ -113,8 +115,8 @@ std::optional<CommandEnd> ForegroundCommand::wait(std::chrono::milliseconds limi
   int status = 0;
   if (waitpid(id_, &status, WNOHANG) <= 0) return std::nullopt;
   running_command = 0;
-  if (WIFEXITED(status)) return CommandEnd{WEXITSTATUS(status)};
-  return CommandEnd{128 + WTERMSIG(status), WTERMSIG(status)};
+  if (WIFEXITED(status)) return CommandEnd{WEXITSTATUS(status), 0, signalled};
+  return CommandEnd{128 + WTERMSIG(status), WTERMSIG(status), true};
 }
 
 void die_by_signal(int signal) {

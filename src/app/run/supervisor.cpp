@@ -89,7 +89,7 @@ CommandEnd supervise(const Launch& launch, const ForegroundCommand& command, Sup
   const bool failed = end->exit_code != 0;
   tell(news.take_mends());
   if (failed) tell(rival);
-  if (options.expects_ukemi && rival.empty() && !news.has_failure() && end->signal == 0) {
+  if (options.expects_ukemi && rival.empty() && !news.has_failure() && !end->was_signalled) {
     tell(last_hints(launch, board.was_called(), failed));
   }
   tell(news.diagnoses());

@@ -24,7 +24,7 @@ bool is_project(const std::string& folder) {
 std::string project_of(const UserCommand& command, const std::string& line) {
   for (const std::string& word : command.words) {
     if (files::name(word) == "setup.py") return files::parent(word);
-    const std::string folder = substitute(word, R"(\A(-e|--editable=)|\[.*\]\z)", "");
+    std::string folder = substitute(word, R"(\A(-e|--editable=)|\[.*\]\z)", "");
     // To pip, a bare name is a package on the index even where a folder has that name.
     if (matches(folder, R"(\A\.|/)") && is_project(folder)) return folder;
   }
@@ -44,7 +44,7 @@ std::optional<std::string> python_of(const std::vector<std::string>& words) {
   if (matches(first, kWithoutOurPython)) return std::nullopt;
   for (const std::string& word : words) {
     const std::string name = files::name(word);
-    const std::optional<std::string> program = files::find_program(word);
+    std::optional<std::string> program = files::find_program(word);
     if (!program) continue;
     if (matches(name, kPython)) return program;
     if (name != first && !matches(name, kPip)) continue;

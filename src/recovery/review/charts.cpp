@@ -88,10 +88,10 @@ std::string memory_chart(const BuildTrace& trace) {
           points, "'/></svg><i class='level peak' style='bottom:", percent(peak, top),
           "%'><b>peak ", size_text(peak), "</b></i>");
   if (trace.budget_bytes > 0) {
-    html += cat("<i class='level budget' style='bottom:",
-                to_scale ? percent(trace.budget_bytes, top) : "90", "%'><b>budget ",
-                size_text(trace.budget_bytes), ", from ", as_html(trace.budget_source),
-                to_scale ? "" : " (not to scale)", "</b></i>");
+    html += cat("<i class='level budget", to_scale ? "" : " far",
+                "' style='bottom:", to_scale ? percent(trace.budget_bytes, top) : "90",
+                "%'><b>budget ", size_text(trace.budget_bytes), ", from ",
+                as_html(trace.budget_source), to_scale ? "" : ": far above this chart", "</b></i>");
   }
   return html + "</div>";
 }

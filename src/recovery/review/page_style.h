@@ -27,8 +27,8 @@ p { margin: 4px 0 }
 section, .figures div { background: var(--card); border: 1px solid var(--rule); border-radius: 8px }
 section { margin: 16px 0; padding: 18px 22px }
 article + article { margin-top: 14px; padding-top: 14px; border-top: 1px solid var(--rule) }
-.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); gap: 12px }
-.figures div { padding: 10px 16px }
+.figures { display: flex; flex-wrap: wrap; gap: 12px }
+.figures div { flex: auto; white-space: nowrap; padding: 10px 16px }
 .figures dd { font-size: 21px; font-weight: 600 }
 dd { margin: 0 }
 .facts { display: grid; grid-template-columns: 7em 1fr; gap: 2px 12px; margin: 6px 0 }
@@ -58,6 +58,7 @@ polygon { fill: var(--main); fill-opacity: .22; stroke: var(--main); stroke-widt
 .level { width: 100%; border-top: 1px dotted var(--quiet) }
 .level b { bottom: 1px; left: 4px }
 .budget { border-top: 2px dashed var(--bad); color: var(--bad) }
+.budget.far { border-top: 0 }
 .budget b { left: auto; right: 0; bottom: 3px }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: 4px 0 4px 24px; text-align: right; white-space: nowrap; font-weight: 400 }
