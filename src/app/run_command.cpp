@@ -2,12 +2,12 @@
 // it, and a user from whom pip hides its output.
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 
 #include "app/run/supervisor.h"
 #include "app/settings.h"
 #include "app/shim.h"
 #include "app/ukemi_main.h"
-#include "base/os_file.h"
 #include "base/text.h"
 #include "process/self.h"
 #include "recovery/torch_lock.h"
@@ -78,7 +78,8 @@ Result<int> run_command(Arguments arguments) {
   const std::string own_temp = move_temp_folder();
   const CommandEnd end = launch_and_wait(std::move(arguments), *settings, *shim, !quiet);
   // Only if it is empty: what the command has left there is the user's.
-  if (!own_temp.empty()) static_cast<void>(remove_file(own_temp));
+  std::error_code ignored;
+  if (!own_temp.empty()) std::filesystem::remove(own_temp, ignored);
   if (end.signal != 0) die_by_signal(end.signal);
   return end.exit_code;
 }
