@@ -61,6 +61,9 @@ uint64_t OutputKeeper::digest_sources(const Edge& edge, std::span<const NodeId> 
     return 0;
   }
   const std::vector<NodeId> sources = scan.sources_of(edge);
+  // A file that the scan found missing has been made since, and its time is not known.
+  const auto was_missing = [&](NodeId node) { return scan.source_time(node) == kMissing; };
+  if (std::ranges::any_of(sources, was_missing)) return 0;
   std::vector<NodeId> late = sources;
   std::erase_if(late, [&](NodeId node) { return !is_late(node); });
   if (late.empty()) return scan.digest(sources);
