@@ -1,4 +1,4 @@
-ukemi_layer(app USES ui tools recovery)
+ukemi_layer(app USES ui tools recovery accelerate PRIVATE third_party::json)
 target_compile_definitions(ukemi_app PRIVATE UKEMI_VERSION="${PROJECT_VERSION}")
 
 # One program under two names.

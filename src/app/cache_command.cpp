@@ -1,7 +1,64 @@
+// `ukemi cache`: the stores of precompiled headers and compile steps.
+#include <nlohmann/json.hpp>
+
+#include "accelerate/store_folder.h"
 #include "app/ukemi_main.h"
+#include "base/files.h"
+#include "base/sizes.h"
+#include "base/text.h"
+#include "recovery/report.h"
 
 namespace ukemi {
+namespace {
 
-Result<int> cache_command(Arguments /*arguments*/) { return Error{"not written yet"}; }
+constexpr int kFormat = 1;
+
+uint64_t bytes_of(const std::vector<StoredEntry>& entries) {
+  uint64_t bytes = 0;
+  for (const StoredEntry& entry : entries) bytes += entry.bytes;
+  return bytes;
+}
+
+// Returns the bytes freed. A header that is being made loses its folder, and so is never finished.
+Result<uint64_t> clear(const StoreFolder& store) {
+  const std::vector<StoredEntry> entries = store.entries();
+  for (const StoredEntry& entry : entries) {
+    files::remove_tree(entry.path);
+    if (files::exists(entry.path)) return Error{"cannot remove " + entry.path};
+  }
+  return bytes_of(entries);
+}
+
+}  // namespace
+
+Result<int> cache_command(Arguments arguments) {
+  const bool as_json = take_flag(arguments, "--json");
+  const bool clearing = take_flag(arguments, "--clear");
+  if (!arguments.empty()) return Error{"usage: ukemi cache [--clear] [--json]"};
+  if (kStepStore.path().empty()) {
+    return Error{"there is no cache folder: set HOME or XDG_CACHE_HOME to an absolute path"};
+  }
+  nlohmann::json stores = nlohmann::json::array();
+  std::string text;
+  for (const StoreFolder& store : {kHeaderStore, kStepStore}) {
+    const Result<uint64_t> freed = clearing ? clear(store) : uint64_t{0};
+    UKEMI_TRY(freed);
+    const std::vector<StoredEntry> entries = store.entries();
+    stores.push_back({{"name", store.name},
+                      {"folder", store.path()},
+                      {"entries", entries.size()},
+                      {"bytes", bytes_of(entries)},
+                      {"limit_bytes", store.limit_bytes},
+                      {"freed_bytes", *freed}});
+    text += own_line(clearing ? cat(store.name, ": freed ", size_text(*freed), " in ", store.path())
+                              : cat(store.name, ": ", entries.size(), " stored, ",
+                                    size_text(bytes_of(entries)), " of ",
+                                    size_text(store.limit_bytes), ", in ", store.path()));
+  }
+  const nlohmann::json answer = {{"format", kFormat}, {"stores", stores}};
+  print(as_json ? answer.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n"
+                : text);
+  return 0;
+}
 
 }  // namespace ukemi

@@ -2,11 +2,13 @@
 #include <cstdio>
 #include <string_view>
 
+#include "accelerate/accelerator.h"
 #include "app/ninja_main.h"
 #include "app/progress_feed.h"
 #include "app/settings.h"
 #include "app/ukemi_main.h"
 #include "base/files.h"
+#include "recovery/build_kind.h"
 #include "recovery/engine.h"
 
 int main(int argc, char** argv) {
@@ -22,9 +24,10 @@ int main(int argc, char** argv) {
   }
   if (settings->mode == MendMode::kOff) return ninja_main(argc, argv, {});
   RecoveryEngine engine(settings->mode, settings->host);
+  Accelerator accelerator(engine, settings->fast, is_extension_build);
   const std::unique_ptr<Observer> feed = open_progress_feed();
   return ninja_main(argc, argv,
-                    {.policy = &engine,
+                    {.policy = &accelerator,
                      .onlooker = feed.get(),
                      .order_by_duration = true,
                      .memory_limit = settings->memory,

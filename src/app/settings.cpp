@@ -20,6 +20,13 @@ Result<MendMode> parse_mode(const std::string& value) {
   return Error{cat("UKEMI_MEND is \"", value, "\"; it must be auto, all, risky, explain or off")};
 }
 
+Result<FastMode> parse_fast(const std::string& value) {
+  if (value.empty() || value == "exact") return FastMode::kExact;
+  if (value == "slim") return FastMode::kSlim;
+  if (value == "off") return FastMode::kOff;
+  return Error{cat("UKEMI_FAST is \"", value, "\"; it must be exact, slim or off")};
+}
+
 // Without a regular expression: this is on the path of every no-op.
 std::optional<Gpu> parse_gpu(std::string_view text) {
   if (text.size() < 3 || text.size() > 4 || text[text.size() - 2] != '.') return std::nullopt;
@@ -47,7 +54,9 @@ Result<std::vector<Gpu>> parse_gpus(const std::string& value) {
 Result<Settings> read_settings() {
   const Result<MendMode> mode = parse_mode(std::string(trim(environment("UKEMI_MEND"))));
   UKEMI_TRY(mode);
-  Settings settings{.mode = *mode};
+  const Result<FastMode> fast = parse_fast(std::string(trim(environment("UKEMI_FAST"))));
+  UKEMI_TRY(fast);
+  Settings settings{.mode = *mode, .fast = *fast};
   if (const std::string value(trim(environment("UKEMI_GPUS"))); !value.empty()) {
     const Result<std::vector<Gpu>> gpus = parse_gpus(value);
     UKEMI_TRY(gpus);

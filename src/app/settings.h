@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "accelerate/fast_mode.h"
 #include "base/result.h"
 #include "build/job_policy.h"
 #include "build/memory_limit.h"
@@ -13,6 +14,7 @@ namespace ukemi {
 
 struct Settings {
   MendMode mode = MendMode::kAuto;
+  FastMode fast = FastMode::kExact;
   HostSettings host;
   MemoryLimit memory;
 };

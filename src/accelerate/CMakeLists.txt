@@ -1,0 +1,1 @@
+ukemi_layer(accelerate USES toolchain)

@@ -1,0 +1,73 @@
+#include "accelerate/accelerator.h"
+
+#include <utility>
+
+#include "accelerate/compilation.h"
+#include "accelerate/slim_headers.h"
+#include "base/debug_log.h"
+#include "base/lists.h"
+#include "base/text.h"
+
+namespace ukemi {
+
+void Accelerator::begin(const JobCatalog& catalog, Offload offload) {
+  catalog_ = &catalog;
+  shop_.offload = offload;
+  active_.reset();
+  last_commands_.clear();
+  inner_.begin(catalog, std::move(offload));
+}
+
+void Accelerator::prepare(const Job& job, std::function<void(Attempt)> done) {
+  if (!active_) active_ = mode_ != FastMode::kOff && applies_(*catalog_);
+  if (!*active_) return inner_.prepare(job, std::move(done));
+  inner_.prepare(job, [this, id = job.id, done = std::move(done)](Attempt attempt) {
+    accelerate(id, std::move(attempt), done);
+  });
+}
+
+void Accelerator::accelerate(uint32_t job, Attempt attempt,
+                             const std::function<void(Attempt)>& done) {
+  // Whoever asks for the same command again distrusts what came of it.
+  const bool repeated = std::exchange(last_commands_[job], attempt.command) == attempt.command;
+  if (repeated || attempt.room != Attempt::Room::kUsual || !attempt.environment.empty()) {
+    return done(std::move(attempt));
+  }
+  const Result<TameCall> tame = tame_call(attempt.command);
+  if (!tame) {
+    debug_log(cat("fast: plain, because ", tame.error().message, ": ", attempt.command));
+    return done(std::move(attempt));
+  }
+  const auto hand_over = [this, attempt, real = *tame, done](const std::optional<SlimCall>& slim) {
+    Attempt faster = attempt;
+    if (slim) append(faster.extra_dependencies, slim->hidden);
+    faster.perform = [this, plain = attempt.command, real, slim](StepRunner& runner) {
+      const auto bench = std::make_shared<Workbench>(shop_, runner, traits(plain), real.object);
+      const auto finish = [bench](Outcome outcome) { bench->finish(std::move(outcome)); };
+      slim ? compile_slim(bench, *slim, real, plain, finish)
+           : compile_exactly(bench, real, plain, finish);
+    };
+    done(std::move(faster));
+  };
+  if (mode_ != FastMode::kSlim) return hand_over(std::nullopt);
+  // Before the attempt starts: a header that is newer than that would leave the edge dirty.
+  const auto slim = std::make_shared<std::optional<SlimCall>>();
+  const std::string folder = catalog_->state_directory() + "/.ukemi/slim-1";
+  shop_.offload([=] { *slim = slim_call(*tame, folder); }, [=] { hand_over(*slim); });
+}
+
+void Accelerator::conclude(const Job& job, Outcome outcome, std::function<void(Verdict)> done) {
+  inner_.conclude(job, std::move(outcome), std::move(done));
+}
+
+void Accelerator::interrupt() {
+  shop_.interrupted = true;
+  inner_.interrupt();
+}
+
+std::string Accelerator::finish(int exit_code, std::string_view error) {
+  if (!shop_.interrupted) shop_.headers.make_ordered();
+  return inner_.finish(exit_code, error);
+}
+
+}  // namespace ukemi

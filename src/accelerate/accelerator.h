@@ -1,0 +1,45 @@
+// The job policy that makes extension builds faster. It wraps another, and finds a quicker way to
+// the result of each compile that the other prepares.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "accelerate/fast_mode.h"
+#include "accelerate/workbench.h"
+#include "build/job_policy.h"
+
+namespace ukemi {
+
+class Accelerator : public JobPolicy {
+ public:
+  // Says whether a manifest is one to accelerate.
+  using Applies = bool (*)(const JobCatalog&);
+
+  Accelerator(JobPolicy& inner, FastMode mode, Applies applies)
+      : inner_(inner), mode_(mode), applies_(applies) {}
+
+  void begin(const JobCatalog& catalog, Offload offload) override;
+  std::vector<std::string> stale_outputs() override { return inner_.stale_outputs(); }
+  bool watches(std::string_view command) const override { return inner_.watches(command); }
+  CommandTraits traits(std::string_view command) const override { return inner_.traits(command); }
+  bool compares_inputs_exactly() const override { return inner_.compares_inputs_exactly(); }
+  void prepare(const Job& job, std::function<void(Attempt)> done) override;
+  void conclude(const Job& job, Outcome outcome, std::function<void(Verdict)> done) override;
+  void interrupt() override;
+  void review(const BuildTrace& trace) override { inner_.review(trace); }
+  std::string finish(int exit_code, std::string_view error) override;
+
+ private:
+  void accelerate(uint32_t job, Attempt attempt, const std::function<void(Attempt)>& done);
+
+  JobPolicy& inner_;
+  FastMode mode_;
+  Applies applies_;
+  const JobCatalog* catalog_ = nullptr;
+  std::optional<bool> active_;  // Asked when the first job starts, so that a no-op does not pay.
+  Workshop shop_;
+  std::map<uint32_t, std::string> last_commands_;
+};
+
+}  // namespace ukemi

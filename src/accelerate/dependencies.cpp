@@ -1,0 +1,53 @@
+#include "accelerate/dependencies.h"
+
+#include <unordered_set>
+
+#include "accelerate/text_lines.h"
+#include "base/files.h"
+#include "base/text.h"
+
+namespace ukemi {
+namespace {
+
+bool is_awkward(std::string_view path) {
+  return path.find_first_of("\\#$:\t") != std::string_view::npos;
+}
+
+}  // namespace
+
+Paths included_files(std::string_view preprocessed) {
+  Paths paths;
+  for (TextLines lines(preprocessed); lines.next();) {
+    const std::optional<LineMarker> marker = lines.marker();
+    if (marker && marker->enters) paths.emplace_back(marker->file);
+  }
+  return paths;
+}
+
+std::optional<std::string> depfile_text(const std::string& target, const Paths& inputs) {
+  if (is_awkward(target)) return std::nullopt;
+  std::unordered_set<std::string_view> seen;
+  std::string text = replace_all(target, " ", "\\ ") + " :";
+  for (const std::string& path : inputs) {
+    if (is_awkward(path)) return std::nullopt;
+    if (!seen.insert(path).second) continue;
+    text += cat(seen.size() == 1 ? " " : " \\\n    ", replace_all(path, " ", "\\ "));
+  }
+  return text + "\n";
+}
+
+std::optional<Paths> read_depfile(const std::string& path) {
+  const std::string text = files::read(path).value_or("");
+  const size_t colon = text.find(':');
+  if (colon == std::string::npos) return std::nullopt;
+  const std::string words =
+      replace_all(replace_all(text.substr(colon + 1), "\\\n", " "), "\\ ", "\r");
+  if (is_awkward(words)) return std::nullopt;
+  Paths paths;
+  for (const std::string_view word : split(words, " \n")) {
+    paths.push_back(replace_all(word, "\r", " "));
+  }
+  return paths;
+}
+
+}  // namespace ukemi

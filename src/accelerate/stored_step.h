@@ -1,0 +1,21 @@
+// A step that reads and writes known files, and need not run if the store has its result.
+#pragma once
+
+#include <string>
+
+#include "accelerate/dependencies.h"
+#include "accelerate/workbench.h"
+
+namespace ukemi {
+
+struct StoredStep {
+  JobStep job;
+  std::string tool_identity;
+  std::string folder;  // Of its files. It differs each time, and is left out of what is stored.
+  Paths inputs;
+  Paths outputs;
+};
+
+void run_stored(const Bench& bench, const StoredStep& step, const OutcomeHandler& done);
+
+}  // namespace ukemi

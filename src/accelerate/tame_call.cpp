@@ -1,0 +1,114 @@
+#include "accelerate/tame_call.h"
+
+#include <algorithm>
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/lists.h"
+#include "base/text.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi {
+namespace {
+
+constexpr std::string_view kHostOption =
+    R"(\A(-O\w*|-g[0-3]?|-w|-W[\w+=-]*|-Wl,.*|-m[\w.=-]+|-pthread|-pipe|-pedantic|-B ?/.*|-[DU]\w.*)"
+    R"(|-std=[\w+]+|-fno-[\w-]+|-f(PI[CE]|pi[ce]|openmp|wrapv|permissive|exceptions|fast-math)"
+    R"(|unroll-loops|tree-vectorize|strict-aliasing|(function|data)-sections|cf-protection)"
+    R"(|stack-(protector[\w-]*|clash-protection)|visibility[\w=-]+|abi-version=\d+)"
+    R"(|message-length=0|diagnostics-color(=\w+)?|debug-prefix-map=.*))\z)";
+
+constexpr std::string_view kNvccOption =
+    R"(\A--?(O ?\d|g|w|m64|expt-relaxed-constexpr|(expt-)?extended-lambda|use_fast_math|lineinfo)"
+    R"(|generate-line-info|(ftz|prec-div|prec-sqrt|fmad|static-global-template-stub)[= ]\w+)"
+    R"(|maxrregcount[= ]\d+|diag-suppress[= ][\w,]+|Xcudafe[= ]--diag_suppress=[\w,]+)"
+    R"(|(Xptxas|ptxas-options)[= ](-v|-O\d|--verbose|,)+|res-usage|resource-usage)"
+    R"(|Xfatbin[= ]--?compress-all|Wno-deprecated-(gpu-targets|declarations))"
+    R"(|allow-unsupported-compiler|disable-warnings)\z)";
+
+// ccache can keep what these give, but their steps are not ours to run.
+constexpr std::string_view kWholeOnly = R"(\A--?(G|device-debug|split-compile[= ]\d+)\z)";
+
+bool is_tame(const CallOption& option, bool nvcc) {
+  const std::string text = join(option.words, " ");
+  switch (option.kind) {
+    case Opt::kCompile:
+      return text == "-c" || text == "--compile";
+    case Opt::kDependencies:
+      return !matches(text, R"(\A(-M[PTQ]|--dependency-target))");
+    case Opt::kHostOptions:
+      return std::ranges::all_of(split(option.value, ", "), [](std::string_view word) {
+        return matches(replace_all(word, "'", ""), kHostOption);
+      });
+    case Opt::kOptionsFile:
+    case Opt::kDeviceLink:
+      return false;
+    case Opt::kOther:
+      return text.empty() || (nvcc ? matches(text, kNvccOption) || matches(text, kWholeOnly)
+                                   : matches(text, kHostOption));
+    default:
+      return true;
+  }
+}
+
+// The first word that is not one of nvcc's variables. Other assignments are for the command as it
+// stands.
+Result<std::string> first_program(const std::string& command) {
+  const Result<std::vector<ShellCommand>> commands = parse_shell_line(command);
+  UKEMI_TRY(commands);
+  if (commands->size() != 1 || std::ranges::any_of(commands->front(), &ShellWord::expands)) {
+    return Error{"it is more than a list of words"};
+  }
+  for (const ShellWord& word : commands->front()) {
+    if (!matches(word.text, R"(\ANVCC_\w+=)")) return word.text;
+  }
+  return Error{"it calls nothing"};
+}
+
+}  // namespace
+
+Result<TameCall> tame_call(const std::string& command) {
+  const Result<CompilerCall> parsed = CompilerCall::parse(command);
+  UKEMI_TRY(parsed);
+  const Result<std::string> first = first_program(command);
+  UKEMI_TRY(first);
+  TameCall tame{.call = *parsed};
+  CompilerCall& call = tame.call;
+  const bool launched = files::name(*first) == "ccache";
+  if (environment("CCACHE_DISABLE").empty()) {
+    tame.ccache = files::find_program(launched ? *first : "ccache").value_or("");
+  }
+  if (launched ? tame.ccache.empty() : *first != call.compiler()) {
+    return Error{"it starts with " + *first};
+  }
+  call.drop_launchers();
+  if (call.tool() == ToolKind::kOther || call.is_partly_hidden() || call.links() ||
+      call.values(Opt::kInput).size() != 1 || call.values(Opt::kOutput).size() != 1) {
+    return Error{"it does not compile one source to one object"};
+  }
+  tame.source = call.last_value(Opt::kInput);
+  tame.object = call.last_value(Opt::kOutput);
+  if (!matches(tame.source, tame.is_nvcc() ? R"(\.cu\z)" : R"(\.(cpp|cc|cxx)\z)")) {
+    return Error{"its source is of another language"};
+  }
+  tame.splittable = tame.is_nvcc() && !call.has_relocatable_device_code();
+  bool lists = false;
+  for (const CallOption& option : call.options()) {
+    if (!is_tame(option, tame.is_nvcc())) return Error{"it has the option " + option.spelling};
+    if (matches(join(option.words, " "), kWholeOnly)) tame.splittable = false;
+    if (option.kind != Opt::kDependencies) continue;
+    if (!option.value.empty()) {
+      tame.depfile = option.value;
+    } else {
+      lists = true;
+      tame.lists_system_headers = !matches(option.words[0], "-MMD|nonsystem");
+    }
+  }
+  if (lists == tame.depfile.empty()) return Error{"it does not name its depfile"};
+  if (lists && !tame.lists_system_headers) tame.splittable = false;
+  return tame;
+}
+
+bool is_plain_path(std::string_view path) { return matches(path, R"(\A/[\w./+@-]+\z)"); }
+
+}  // namespace ukemi

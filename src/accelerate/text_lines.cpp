@@ -1,0 +1,20 @@
+#include "accelerate/text_lines.h"
+
+#include "base/text.h"
+
+namespace ukemi {
+
+std::optional<LineMarker> TextLines::marker() const {
+  std::string_view rest = whole();
+  if (!rest.starts_with("# ")) return std::nullopt;
+  rest.remove_prefix(2);
+  const std::optional<int> line = parse_integer<int>(rest.substr(0, rest.find_first_of(" \n")));
+  if (!line) return std::nullopt;
+  const size_t open = rest.find('"');
+  const size_t close = rest.rfind('"');
+  if (open == close) return LineMarker{.line = *line};
+  return LineMarker{*line, rest.substr(open + 1, close - open - 1),
+                    rest.substr(close).starts_with("\" 1")};
+}
+
+}  // namespace ukemi

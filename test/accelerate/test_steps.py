@@ -1,0 +1,124 @@
+"""nvcc's steps as jobs give the plain command's object, dependencies and diagnostics."""
+
+import os
+import re
+
+import pytest
+from accelerate.extension import KERNEL
+
+from mends import machine
+
+pytestmark = [pytest.mark.usefixtures("idle_core")]
+slow = pytest.mark.slow
+
+WARNS = "__global__ void idle() { int unused; }\n[[deprecated]] void old(); void now() { old(); }\n"
+NEEDS_80 = '__global__ void waits() { asm("cp.async.wait_all;"); }\n'
+MANY_FLAGS = (
+    "-O3 -g --use_fast_math -lineinfo --extended-lambda --threads 2 -maxrregcount=64 "
+    "-Xfatbin -compress-all -Xcompiler -fopenmp,-Wall -gencode=arch=compute_90,code=compute_90"
+)
+
+
+def in_steps(build):
+    return build.did("in steps") and not build.did("plain")
+
+
+@pytest.mark.parametrize("release", [pytest.param("12.0", marks=slow), "12.9", "13.0"])
+def test_two_architectures_with_warnings(extension, release):
+    extension.release, extension.archs = release, ["80", "90"]
+    extension.depfile_flags = "--generate-dependencies-with-compile --dependency-output"
+    extension.write("device only.h", "#warning for each architecture\n")
+    device_only = '#if __CUDA_ARCH__ >= 800\n#include "device only.h"\n#endif\n'
+    extension.write("né e.cu", (KERNEL + WARNS + device_only).replace("\n", "\r\n"))
+    build = extension.check()
+    assert in_steps(build) and "unused" in build.output and "deprecated" in build.output
+    assert "no work" in extension.build().output
+
+
+@slow
+@pytest.mark.parametrize("release", ["12.0", "13.0"])
+def test_the_flags_of_real_extensions(extension, release):
+    extension.release, extension.flags = release, MANY_FLAGS
+    assert in_steps(extension.write("k.cu", KERNEL).check())
+
+
+@slow
+def test_a_file_of_templates_has_one_module_id(extension):
+    """Its id holds a process id, so cicc and cudafe++ choose different ones."""
+    templates = KERNEL.split("__device__")[0] + (
+        "template <class T> void go(T* x) { scale<<<1, 1>>>(x); }\ntemplate void go(int*);\n"
+    )
+    build = extension.write("k.cu", templates).check(objects=False)
+    # The host registers the kernel under a name that the device code must have too.
+    names = re.findall(rb"\0(_ZN\d+_GLOBAL__N_\w+5scaleIiEEvPT_)(?=\0)", build.objects()["k.cu.o"])
+    assert in_steps(build) and len(names) >= 2 and len(set(names)) == 1
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        '#include "missing.h"\n',
+        "int broken() { return nothing; }\n",
+        pytest.param("#ifdef __CUDA_ARCH__\nint broken = nothing;\n#endif\n", marks=slow),
+        pytest.param('__global__ void bad() { asm("nonsense;"); }\n', marks=slow),
+    ],
+    ids=["preprocessor", "cudafe", "cicc", "ptxas"],
+)
+def test_a_failure_is_the_plain_one_and_is_not_paid_twice(extension, fault):
+    build = extension.write("k.cu", KERNEL + WARNS + fault).check()
+    assert build.code != 0 and in_steps(build)
+
+
+@slow
+def test_a_mend_reuses_the_architecture_that_it_keeps(extension):
+    extension.archs = ["80", "75"]
+    (extension.write("k.cu", KERNEL + NEEDS_80).command("ukemi")[0] / "k.cu.o").touch()
+    build = extension.build(UKEMI_GPUS="8.0")
+    assert build.code == 0 and "ukemi: mended" in build.output
+    assert build.did("reused cudafe") and not build.did("plain")
+
+
+@slow
+def test_a_step_that_dies_leaves_it_to_nvcc(extension, tmp_path):
+    compiler = tmp_path / "gcc"
+    real = machine.host_compiler("gcc", "13.0")
+    compiler.write_text(f'#!/bin/sh\ncase "$*" in *" -S "*) kill -9 $$;; esac\nexec {real} "$@"\n')
+    compiler.chmod(0o755)
+    extension.write("k.cu", KERNEL)
+    extension.host = compiler
+    build = extension.check()
+    assert build.code == 0 and build.did("plain, because host failed")
+
+
+@pytest.mark.parametrize(
+    ("flags", "arguments", "variables"),
+    [
+        ("-rdc=true", [], {}),
+        ("--keep", [], {}),
+        ("", ["-j1"], {}),
+        ("", [], {"UKEMI_FAST": "off"}),
+        ("", [], {"UKEMI_MEND": "off"}),
+    ],
+)
+def test_what_runs_plain(extension, flags, arguments, variables):
+    extension.flags = flags
+    build = extension.write("k.cu", "#error reached\n").build(*arguments, **variables)
+    assert "reached" in build.output and not build.did("in steps")
+
+
+def test_an_authors_build_runs_plain(extension):
+    extension.write("k.cu", "#error reached\n")
+    extension.rule = "gpu"
+    build = extension.build()
+    assert "reached" in build.output and "fast:" not in build.log
+
+
+def test_steps_leave_nothing_in_the_temporary_folder(extension, tmp_path):
+    (tmp_path / "tmp").mkdir()
+    build = extension.write("k.cu", "int broken = nothing;\n").build(TMPDIR=str(tmp_path / "tmp"))
+    assert in_steps(build) and os.listdir(tmp_path / "tmp") == []
+
+
+def test_a_bad_setting_lists_the_good_ones(extension):
+    build = extension.build(UKEMI_FAST="yes")
+    assert build.code == 1 and "exact, slim or off" in build.output
