@@ -1,0 +1,163 @@
+#!/usr/bin/env python3
+"""Times extension builds through torch's load(): stock ninja, nvcc --threads and Ukemi.
+
+    scripts/real_extensions.py fetch sdists --packages torch-discounted-cumsum,torchsort
+    bench/run_speed.py --stock PATH/TO/ninja --sdists sdists
+
+The arms run side by side, each on cores of its own; the widest needs 7. Every build is checked on
+the GPU if there is one, and its objects are compared with stock ninja's. Each measure goes to
+standard error as it comes, and a Markdown table to standard output at the end.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import sys
+import tarfile
+import tempfile
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import asdict
+from fnmatch import fnmatch
+from pathlib import Path
+
+from speed.series import EDITS, FIVE_ARCHS, FRESH, WARM, Measure, Runner, Series
+from speed.subjects import SUBJECTS, Subject
+
+HERE = Path(__file__).resolve().parent
+COLD, COLD_5, BUSY = "cold, 1 architecture", "cold, 5 architectures", "every core already busy"
+ARMS = ("ninja", "threads", "ukemi", "slim")
+
+#: The longest first. Stock ninja can use one core for each file.
+SERIES = {
+    "edits-ukemi": Series("ukemi", (COLD, *EDITS, WARM), cores=3),
+    "edits-ninja": Series("ninja", (COLD, *EDITS), cores=2),
+    "five-ninja": Series("ninja", (COLD_5,), cores=2, archs=FIVE_ARCHS),
+    "busy-ninja": Series("ninja", (BUSY,), cores=1),
+    "busy-ukemi": Series("ukemi", (BUSY,), cores=1),
+    "five-threads": Series("threads", (COLD_5,), cores=6, archs=FIVE_ARCHS, flags="--threads 8"),
+    "five-ukemi": Series("ukemi", (COLD_5,), cores=7, archs=FIVE_ARCHS),
+    "one-threads": Series("threads", (COLD,), cores=2, flags="--threads 8"),
+    "ccache-ukemi": Series("ukemi", ("cold, ccache misses", FRESH), cores=3, exact=False),
+    "slim": Series("slim", (COLD, "kernel edit"), 3, variables={"UKEMI_FAST": "slim"}, exact=False),
+}
+
+
+class Cores:
+    """Hands out the machine's cores to whichever series they suffice for."""
+
+    def __init__(self) -> None:
+        self._free = sorted(os.sched_getaffinity(0))
+        self._total = len(self._free)
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def take(self, count: int) -> Iterator[list[int]]:
+        count = min(count, self._total)
+        with self._changed:
+            self._changed.wait_for(lambda: len(self._free) >= count)
+            taken, self._free = self._free[:count], self._free[count:]
+        try:
+            yield taken
+        finally:
+            with self._changed:
+                self._free = sorted(self._free + taken)
+                self._changed.notify_all()
+
+
+def unpack(subject: Subject, sdists: Path, work: Path) -> Path:
+    if not subject.folder:
+        return HERE / "speed/extension"
+    archive = next(sdists.glob(subject.name.replace("-", "?") + "-*.tar.gz"), None)
+    with tarfile.open(archive or sys.exit(f"{subject.name} is not in {sdists}")) as tar:
+        tar.extractall(work / subject.name, filter="data")
+    return next((work / subject.name).iterdir()) / subject.folder
+
+
+def table(measures: list[Measure]) -> str:
+    seconds = {(each.subject, each.row, each.arm): each.seconds for each in measures}
+    lines = ["| extension | build | " + " | ".join(ARMS) + " |", "|---" * (2 + len(ARMS)) + "|"]
+    for subject in SUBJECTS:
+        for row in (COLD, WARM, COLD_5, *EDITS, "cold, ccache misses", FRESH, BUSY):
+            if (subject.name, row, "ukemi") not in seconds or row == "first .cpp edit":
+                continue
+            # To stock ninja, a fresh folder and a warm store are a cold build.
+            stock = (
+                seconds.get((subject.name, row, "ninja")) or seconds[subject.name, COLD, "ninja"]
+            )
+            times = [seconds.get((subject.name, row, arm)) for arm in ARMS[1:]]
+            cells = [f"{time:.1f} s, {stock / time:.2f}x" if time else "" for time in times]
+            lines.append(f"| {subject.name} | {row} | {stock:.1f} s | " + " | ".join(cells) + " |")
+    return "\n".join(lines)
+
+
+def differing(measures: list[Measure]) -> list[Measure]:
+    stock = {each.inputs: each.objects for each in measures if each.arm == "ninja"}
+    return [m for m in measures if m.objects and m.objects != stock.get(m.inputs, m.objects)]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.add_argument("--stock", type=Path, required=True, help="ninja 1.13.2")
+    parser.add_argument("--ukemi", type=Path, default=HERE.parent / "build/bin/ninja")
+    parser.add_argument("--sdists", type=Path, default=Path("sdists"))
+    parser.add_argument("--work", type=Path, help="build here, and keep the folders")
+    parser.add_argument(
+        "only",
+        nargs="*",
+        default=["*"],
+        help=f"patterns over EXTENSION/SERIES: {', '.join(SERIES)}",
+    )
+    return parser.parse_args()
+
+
+def measure_all(options: argparse.Namespace, work: Path) -> list[Measure]:
+    chosen = [
+        (subject, name)
+        for name in SERIES
+        for subject in SUBJECTS
+        if any(fnmatch(f"{subject.name}/{name}", pattern) for pattern in options.only)
+    ]
+    subjects = {subject.name: subject for subject, _ in chosen}
+    sources = {name: unpack(subject, options.sdists, work) for name, subject in subjects.items()}
+    (work / "sources").mkdir(parents=True)
+    cores = Cores()
+
+    def run(subject: Subject, name: str) -> list[Measure]:
+        series = SERIES[name]
+        ninja = options.stock if series.arm in ("ninja", "threads") else options.ukemi
+        folder = work / f"{subject.name}.{name}"
+        runner = Runner(subject, series, ninja.absolute(), folder, work / "sources")
+        measures = []
+        with cores.take(series.cores) as taken:
+            for measure in runner.run(sources[subject.name], taken):
+                print(json.dumps(asdict(measure)), file=sys.stderr, flush=True)
+                measures.append(measure)
+        return measures
+
+    with ThreadPoolExecutor(len(chosen) or sys.exit("no series matches")) as pool:
+        futures = [pool.submit(run, subject, name) for subject, name in chosen]
+        return [measure for future in futures for measure in future.result()]
+
+
+def main() -> int:
+    options = parse_arguments()
+    if not shutil.which("ccache"):
+        print("ccache is not installed, so its rows are left out", file=sys.stderr)
+        del SERIES["ccache-ukemi"]
+    with tempfile.TemporaryDirectory() as scratch:
+        measures = measure_all(options, (options.work or Path(scratch)).absolute())
+    print(table(measures))
+    if not all(measure.checked for measure in measures):
+        print("There is no GPU, so no result was checked.")
+    for measure in differing(measures):
+        print(f"The objects differ from stock ninja's: {measure}")
+    return 1 if differing(measures) else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The benchmark of extension builds; see run_speed.py."""
