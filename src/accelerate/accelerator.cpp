@@ -18,9 +18,19 @@ void Accelerator::begin(const JobCatalog& catalog, Offload offload) {
   inner_.begin(catalog, std::move(offload));
 }
 
+void Accelerator::activate() {
+  active_ = mode_ != FastMode::kOff && applies_(*catalog_);
+  shop_.compiles_to_start = shop_.running_jobs = 0;
+  for (const Job& job : *active_ ? catalog_->jobs() : std::vector<Job>()) {
+    if (!job.depfile.empty()) ++shop_.compiles_to_start;
+  }
+}
+
 void Accelerator::prepare(const Job& job, std::function<void(Attempt)> done) {
-  if (!active_) active_ = mode_ != FastMode::kOff && applies_(*catalog_);
+  if (!active_) activate();
   if (!*active_) return inner_.prepare(job, std::move(done));
+  if (!last_commands_.contains(job.id) && !job.depfile.empty()) --shop_.compiles_to_start;
+  ++shop_.running_jobs;
   inner_.prepare(job, [this, id = job.id, done = std::move(done)](Attempt attempt) {
     accelerate(id, std::move(attempt), done);
   });
@@ -57,6 +67,7 @@ void Accelerator::accelerate(uint32_t job, Attempt attempt,
 }
 
 void Accelerator::conclude(const Job& job, Outcome outcome, std::function<void(Verdict)> done) {
+  --shop_.running_jobs;
   inner_.conclude(job, std::move(outcome), std::move(done));
 }
 

@@ -31,6 +31,7 @@ class Accelerator : public JobPolicy {
   std::string finish(int exit_code, std::string_view error) override;
 
  private:
+  void activate();
   void accelerate(uint32_t job, Attempt attempt, const std::function<void(Attempt)>& done);
 
   JobPolicy& inner_;

@@ -1,6 +1,7 @@
 #include "accelerate/compilation.h"
 
 #include "accelerate/cxx_compile.h"
+#include "accelerate/host_pass.h"
 #include "accelerate/object_cache.h"
 #include "accelerate/record.h"
 #include "accelerate/shortcut.h"
@@ -24,8 +25,8 @@ class Compilation : public std::enable_shared_from_this<Compilation> {
   void start() {
     // Only a list of all its inputs lets ccache judge an entry.
     if (tame_.is_nvcc() && !tame_.lists_system_headers) tame_.ccache.clear();
-    if (tame_.is_nvcc() && tame_.ccache.empty() && !steps_would_pay()) {
-      return run_plain("its steps would gain nothing");
+    if (tame_.is_nvcc() && tame_.ccache.empty() && !tame_.splittable) {
+      return run_plain("its steps are not known to give the same object");
     }
     folder_ = bench_->new_folder();
     if (folder_.empty()) return run_plain("there is no usable temporary folder");
@@ -38,10 +39,13 @@ class Compilation : public std::enable_shared_from_this<Compilation> {
   }
 
  private:
-  // Steps save no processor time, unless a rebuild can reuse some or another machine takes one.
   bool steps_would_pay() const {
-    return tame_.splittable &&
-           (bench_->idle_slots() > 0 || files::exists(tame_.object) || has_remote_hosts());
+    const Workshop& shop = bench_->shop();
+    // When all compiles have started, the first to end leaves a core.
+    const bool core_is_idle =
+        bench_->idle_slots() > 0 || (shop.compiles_to_start == 0 && shop.running_jobs > 1);
+    const bool saves_work = files::exists(tame_.object) || has_host_header_ || has_remote_hosts();
+    return tame_.splittable && (core_is_idle || saves_work);
   }
 
   void run_plain(std::string_view reason) {
@@ -57,6 +61,7 @@ class Compilation : public std::enable_shared_from_this<Compilation> {
       Result<NvccScript> script = read_nvcc_script(tame_, folder_, bench_->shop().interrupted);
       UKEMI_TRY(script);
       script_ = *std::move(script);
+      has_host_header_ = HostPass::may_have_header(script_.host);
       const std::string lines = replace_all(join(script_.lines, "\n"), folder_, "");
       identity = script_.tool_sizes + base.mask(substitute(lines, R"(tmpxft_[0-9a-f]+)", ""));
     } else {
@@ -125,6 +130,7 @@ class Compilation : public std::enable_shared_from_this<Compilation> {
   const OutcomeHandler done_;
   std::string folder_;
   NvccScript script_;  // For a C++ file, only its compiler.
+  bool has_host_header_ = false;
   std::optional<ObjectCache> cache_;
 };
 

@@ -22,7 +22,15 @@ Result<> write_sources(const std::string& folder, std::string_view source, std::
   return write_file(cat(folder, "/", NvccPlan::kFatbin), fatbin_stand_in());
 }
 
+std::string header_mark(const CompilerIdentity& compiler) {
+  return digest({"host header", compiler.identity});
+}
+
 }  // namespace
+
+bool HostPass::may_have_header(const CompilerIdentity& compiler) {
+  return is_marked(header_mark(compiler));
+}
 
 HostPass::HostPass(Bench bench, std::string source, const NvccScript& script, std::string command)
     : bench_(std::move(bench)),
@@ -110,6 +118,7 @@ Result<std::optional<Shortcut>> HostPass::lay_out(const Input& input,
     const StoredHeader header = bench_->shop().headers.find(recipe);
     if (header.state == StoredHeader::State::kWanted) {
       bench_->shop().headers.order(std::move(recipe), {});
+      set_mark(header_mark(script_.host));
     } else if (header.state == StoredHeader::State::kReady) {
       UKEMI_TRY(write_sources(folder + "/cut", cut->tail, input.text.stub));
       return std::optional(

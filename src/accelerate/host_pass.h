@@ -25,6 +25,9 @@ class HostPass : public std::enable_shared_from_this<HostPass> {
   // `command` is the plan's host step.
   HostPass(Bench bench, std::string source, const NvccScript& script, std::string command);
 
+  // For worker threads. Whether a header has been ordered for this compiler's host passes.
+  static bool may_have_header(const CompilerIdentity& compiler);
+
   // Starts on what the source's last compile suggests, if lines have moved since.
   void guess();
   void compile(HostText text, Done done);

@@ -22,6 +22,8 @@ struct Workshop {
   JobPolicy::Offload offload;
   std::atomic<bool> interrupted = false;
   HeaderStore headers;
+  int compiles_to_start = 0;  // Of the manifest's, whether or not they are up to date.
+  int running_jobs = 0;
 };
 
 // Only shop() is for other threads.
