@@ -48,7 +48,7 @@ void RecoveryEngine::begin(const JobCatalog& catalog, Offload offload) {
   if (!ledger_->complaint().empty()) {
     narrator_.note_warning(
         {"memory-unreadable", ledger_->complaint() + ", so earlier mends here are forgotten",
-         "nothing, unless the result misbehaves: then run `ninja -t clean` and build again"});
+         "nothing: they are found again, and what was built with them is built again"});
   }
 }
 

@@ -13,6 +13,8 @@ namespace {
 
 constexpr size_t kMostMends = 1000;
 constexpr const char* kFileName = "/mends.cbor";
+// Every mended output depends on this file, so none outlasts the memory of its mends.
+constexpr const char* kTokenName = "/mended";
 
 bool shapes_the_output(const Mend& mend) { return mend.remedy.mend_class != MendClass::kResources; }
 
@@ -32,11 +34,17 @@ Ledger::Ledger(const JobCatalog& catalog, std::string folder, MendMode mode, boo
       mode_(mode),
       extension_(extension),
       host_(host) {
-  if (mode_ < MendMode::kAuto || !files::exists(folder_ + kFileName)) return;
+  if (mode_ < MendMode::kAuto) return;
+  if (!files::exists(folder_ + kFileName)) {
+    files::remove_tree(folder_ + kTokenName);
+    return;
+  }
   Result<Memory> stored = load_memory(folder_ + kFileName);
   if (!stored) {
     complaint_ = stored.error().message;
-    if (stored.error().system_code == 0) save();  // So that it is said once.
+    if (stored.error().system_code != 0) return;
+    files::remove_tree(folder_ + kTokenName);
+    save();  // So that it is said once.
     return;
   }
   memory_ = *std::move(stored);
@@ -84,7 +92,11 @@ MendPlan Ledger::plan(const Job& job, const CompilerCall& call,
     if (mode_ < mode_needed(mend.remedy.mend_class, extension_)) continue;
     if (mend.remedy.reach == Reach::kEdge && mend.output != job.outputs.front()) continue;
     if (call.tool() == ToolKind::kOther && shapes_the_output(mend)) continue;
-    if (plan.edited.apply(mend.remedy.edits)) plan.mends.push_back(mend.id);
+    if (!plan.edited.apply(mend.remedy.edits)) continue;
+    plan.mends.push_back(mend.id);
+    if (shapes_the_output(mend) && plan.edited.helpers.try_emplace(folder_ + kTokenName).second) {
+      plan.edited.extra_dependencies.push_back(folder_ + kTokenName);
+    }
   }
   return plan;
 }

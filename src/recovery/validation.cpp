@@ -38,7 +38,7 @@ std::string find_flaw(const Job& job, const EditedCall& edited) {
   for (const std::string& output : job.outputs) {
     const Cubins cubins = cubins_in(output);
     if (cubins == Cubins::kCut) return cat(output, " ", kCutCubin);
-    if (cubins == Cubins::kMissing) return cat(output, " ", kMissingCubin);
+    if (cubins == Cubins::kUnregistered) return cat(output, " ", kMissingCubin);
     if (cubins == Cubins::kDoubtful && doubts_count(edited)) {
       return cat(output, " ", kDoubtfulCubin);
     }

@@ -105,7 +105,7 @@ Cubins judge_cubins(std::string_view bytes) {
     lacks_stub |= section.name == ".strtab" && contains(section.content, ".cudafe1.cpp") &&
                   !contains(section.content, "__cudaRegister");
   }
-  if (lacks_stub) return Cubins::kMissing;
+  if (lacks_stub) return Cubins::kUnregistered;
   return worst;
 }
 

@@ -12,7 +12,7 @@ enum class Cubins {
   kWhole,
   kDoubtful,  // One is compressed, so that only its length can be seen, and ends as a disk block.
   kCut,
-  kMissing,  // The host code does not register them.
+  kUnregistered,  // The host code has lost them.
 };
 
 // Those in an object's fatbins, in a fatbin, or the file itself if it is a cubin.

@@ -28,7 +28,7 @@ std::string Folder::complaint() const {
       return cat("is full (", size_text(free_bytes), " free)");
     case FolderState::kNoInodes:
       return "is out of inodes";
-    case FolderState::kMissing:
+    case FolderState::kAbsent:
       return "does not exist";
     case FolderState::kReadOnly:
       return "is read-only";
@@ -40,7 +40,7 @@ std::string Folder::complaint() const {
 
 Folder inspect_folder(const std::string& path) {
   const std::optional<DiskRoom> room = disk_room(path);
-  if (!room) return {path, FolderState::kMissing};
+  if (!room) return {path, FolderState::kAbsent};
   Folder folder{path, FolderState::kRoomy, room->free_bytes, room->device};
   if (!room->writable) {
     folder.state = FolderState::kReadOnly;
@@ -62,7 +62,7 @@ std::string temp_folder() {
 }
 
 std::optional<std::string> other_temp_folder(const Folder& failing) {
-  const bool lacks_room = failing.state != FolderState::kMissing &&
+  const bool lacks_room = failing.state != FolderState::kAbsent &&
                           failing.state != FolderState::kReadOnly &&
                           failing.state != FolderState::kBadName;
   std::optional<Folder> best;

@@ -12,7 +12,7 @@ enum class FolderState {
   kLow,  // A compile with torch's headers could fill it.
   kFull,
   kNoInodes,
-  kMissing,
+  kAbsent,
   kReadOnly,
   kBadName,  // nvcc cannot use a path with a comma or a dollar sign.
 };

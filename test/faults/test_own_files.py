@@ -57,6 +57,27 @@ def test_without_them_an_edit_is_built_and_mended_again(bench, how):
     assert bench.run().output == "ninja: no work to do.\n"
 
 
+@pytest.mark.parametrize(
+    "spoiler", ["rm -r .ukemi", "rm .ukemi/mends.cbor", ": >.ukemi/mends.cbor"]
+)
+def test_an_object_is_not_kept_once_its_mend_is_forgotten(bench, spoiler):
+    """It would be linked with siblings that were built without the mend."""
+    manifest = MANIFEST.replace("-fPIC", "-fPIC -std=c++14").format(name="a")
+    manifest = manifest.replace("link a.o", "link a.o b.o") + "build b.o: compile b.cpp\n"
+    needs_17 = (
+        "#if __cplusplus < 201703L\n"
+        "#error C++17 or later compatible compiler is required to use PyTorch.\n#endif\n"
+    )
+    tells = '#if __cplusplus >= 201703L\nauto standard = "is 17";\n#endif\n'
+    bench.write(manifest, {"a.cpp": needs_17, "b.cpp": tells, "a.h": ""})
+    bench.build()
+    bench.shell(spoiler)
+    bench.edit("b.cpp", tells)
+    bench.build()
+    assert b"is 17" in (bench / "a.so").read_bytes()
+    bench.settled()
+
+
 @pytest.mark.parametrize("how", ["lost", "noise"])
 def test_without_them_half_an_output_is_still_not_taken_as_built(bench, how):
     bench.halves()

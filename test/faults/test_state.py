@@ -84,8 +84,9 @@ def test_row_45_a_record_names_no_input(bench):
     heals(bench, ".ninja_deps", lambda log: log + record)
 
 
-def test_row_46_a_record_names_no_output(bench):
-    record = struct.pack("<4I", logs.DEPS_FLAG | 12, 0xFFFFFFF0, 1, 0)
+@pytest.mark.parametrize("output", [0x7FFFFFF0, 0xFFFFFFF0])
+def test_row_46_a_record_names_no_output(bench, output):
+    record = struct.pack("<4I", logs.DEPS_FLAG | 12, output, 1, 0)
     heals(bench, ".ninja_deps", lambda log: log + record)
 
 
