@@ -148,9 +148,17 @@ def test_row_24_a_soft_limit_on_descriptors(bench):
 
 
 @slow
+def test_a_soft_limit_on_descriptors_that_is_too_low_for_ukemi_itself(bench):
+    stage_host(bench)
+    under(bench, "--nofile=12:")
+    bench.build()
+    check_library(bench)
+
+
+@slow
 def test_row_25_a_soft_limit_on_the_stack(bench):
     cuda.stage(bench)
-    under(bench, f"--stack={96 << 10}:")
+    under(bench, f"--stack={64 << 10}:")
     bench.says(cuda.builds(bench, "process-limit", "."), "ulimit -S -s ")
 
 

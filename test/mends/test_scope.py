@@ -97,7 +97,7 @@ def test_edge_that_is_always_dirty_runs_once_when_a_mend_needs_a_new_scan(stage)
         "build a: run a.o || bump\n  line = gcc a.o -o a\n"
     )
     project.mend("a.o")
-    (project.build / "a.o").write_bytes((project.build / "a.o").read_bytes()[:100])
+    (project.build / "a.o").write_bytes(b"\1" * (project.build / "a.o").stat().st_size)
     checks.announced_once(project, project.mend(), ["damaged-object"])
     assert (project.build / "runs").read_text() == "x\n"
 
