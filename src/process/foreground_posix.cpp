@@ -18,6 +18,7 @@
 #include "base/os_file.h"
 #include "base/text.h"
 #include "process/foreground.h"
+#include "process/group_sentry.h"
 #include "process/self.h"
 
 namespace ukemi {
@@ -42,10 +43,12 @@ void on_signal(int signal, siginfo_t* origin, void* /*context*/) {
     raise(SIGSTOP);
   } else {
     signalled = true;
-    // What was typed has reached the whole group, and a second copy would cut its clean-up short.
+    // A second copy of what has reached the whole group would cut the command's clean-up short.
     const bool typed = origin->si_code == SI_KERNEL && (signal == SIGINT || signal == SIGQUIT);
     const pid_t command = running_command;
-    if (!typed && command > 0) kill(command, signal);
+    if (!typed && command > 0 && !(group_got_signal(signal) && getpgid(command) == getpgrp())) {
+      kill(command, signal);
+    }
   }
   errno = saved;
 }
@@ -54,7 +57,17 @@ void handle(int signal) {
   struct sigaction action {};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_RESTART;
+  sigfillset(&action.sa_mask);
   sigaction(signal, &action, nullptr);
+}
+
+// Returns the mask that was in force.
+sigset_t hold_signals() {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  return before;
 }
 
 std::string identity_of(int stream) {
@@ -76,10 +89,7 @@ Result<ForegroundCommand> ForegroundCommand::start(const std::vector<std::string
   if (pipe2(wake_up.data(), O_CLOEXEC | O_NONBLOCK) != 0 || pipe2(verdict.data(), O_CLOEXEC) != 0) {
     return system_error(errno);
   }
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &before);
+  sigset_t before = hold_signals();
   handle(SIGCHLD);
   const pid_t parent = getpid();
   const pid_t child = fork();
@@ -93,6 +103,7 @@ Result<ForegroundCommand> ForegroundCommand::start(const std::vector<std::string
   }
   int failure = child < 0 ? errno : 0;
   running_command = child;
+  keep_group_sentry();
   for (const int signal : kPassedOn) handle(signal);
   std::signal(SIGPIPE, SIG_IGN);
   sigdelset(&before, SIGCHLD);
@@ -101,6 +112,7 @@ Result<ForegroundCommand> ForegroundCommand::start(const std::vector<std::string
   if (read(verdict[0], &failure, sizeof failure) > 0) {
     running_command = 0;
     waitpid(child, nullptr, 0);
+    dismiss_group_sentry();
   }
   close(verdict[0]);
   if (failure != 0) return system_error(failure);
@@ -113,8 +125,16 @@ std::optional<CommandEnd> ForegroundCommand::wait(std::chrono::milliseconds limi
   std::array<char, 64> drained{};
   [[maybe_unused]] const ssize_t count = read(wake_up[0], drained.data(), drained.size());
   int status = 0;
-  if (waitpid(id_, &status, WNOHANG) <= 0) return std::nullopt;
-  running_command = 0;
+  const sigset_t before = hold_signals();
+  const bool runs = waitpid(id_, &status, WNOHANG) <= 0;
+  if (runs) {
+    keep_group_sentry();
+  } else {
+    running_command = 0;
+    dismiss_group_sentry();
+  }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  if (runs) return std::nullopt;
   if (WIFEXITED(status)) return CommandEnd{WEXITSTATUS(status), 0, signalled};
   return CommandEnd{128 + WTERMSIG(status), WTERMSIG(status), true};
 }

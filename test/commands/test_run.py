@@ -81,6 +81,26 @@ def test_typed_interrupt_reaches_the_command_once(bin_dir):
         assert run.text.count("got SIGINT") == 1
 
 
+@pytest.mark.parametrize("prefix", [[], ["setsid"]], ids=["in-the-group", "in-its-own"])
+def test_signal_to_the_whole_group_reaches_the_command_once(bin_dir, prefix):
+    with Watched([bin_dir / "ukemi", "run", "--", *prefix, sys.executable, "-c", LISTENER]) as run:
+        command = int(run.until(r"ready (\d+)\n")[1])
+        run.process.send_signal(signal.SIGUSR1)
+        run.until("got SIGUSR1")
+        # Until the command has taken its own copy, with which a second one would merge.
+        run.process.send_signal(signal.SIGSTOP)
+        os.killpg(run.process.pid, signal.SIGTERM)
+        if os.getpgid(command) == run.process.pid:
+            run.until("got SIGTERM")
+        run.process.send_signal(signal.SIGCONT)
+        run.until("got SIGTERM")
+        run.process.send_signal(signal.SIGHUP)
+        run.until("got SIGHUP")
+        run.process.send_signal(signal.SIGUSR2)
+        assert run.finish() == 5
+        assert run.text.count("got SIGTERM") == 1
+
+
 def test_command_does_not_outlive_it(bin_dir, tmp_path):
     command = [bin_dir / "ukemi", "run", "--", sys.executable, "-c", LISTENER]
     with Watched(command, TMPDIR=tmp_path) as run:
