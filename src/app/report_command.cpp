@@ -1,6 +1,7 @@
 // `ukemi report`: the latest build as a page, or as a trace for Perfetto.
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 
@@ -33,7 +34,8 @@ Result<int> report_command(Arguments arguments) {
   const std::string text = trace ? chrome_trace(*report) : report_page(*report);
   if (path == "-") {
     print(text);
-    return 0;
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return 0;
+    return Error{cat("cannot write to standard output: ", std::strerror(errno))};
   }
   std::ofstream file(path, std::ios::binary);
   if (file && file << text) file.close();

@@ -22,7 +22,12 @@ Result<Report> report_on(const Arguments& arguments) {
     return Error{"usage: ukemi why [DIR|LOG|-] [--json]"};
   }
   // pip deletes its build folders, but the user's journal remembers them.
-  if (files::is_folder(subject) || !files::exists(subject)) return latest_report_in(subject);
+  if (files::is_folder(subject)) return latest_report_in(subject);
+  if (!files::exists(subject)) {
+    Result<Report> report = latest_report_in(subject);
+    if (report) return report;
+    return Error{report.error().message + ", and there is no such file or folder"};
+  }
   std::ifstream log(subject, std::ios::binary);
   if (!log) return Error{cat("cannot read ", subject, ": ", std::strerror(errno))};
   return explain_log(log);
