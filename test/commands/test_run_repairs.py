@@ -5,6 +5,7 @@ Where a test needs a torch for CUDA 12, it is a fake that holds only its version
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -172,6 +173,59 @@ def test_arch_list_in_doubt_is_left_with_a_warning(repaired, real_torch, given, 
     assert said.startswith("ukemi: warning: ") and words in said
 
 
+def test_entry_that_torch_does_not_know_goes_if_no_gpu_needs_it(repaired, real_torch):
+    given = {"TORCH_CUDA_ARCH_LIST": "8.6;10.0;10.0f"} | real_torch
+    variables, said = repaired(UKEMI_GPUS="8.9", **given)
+    assert variables["TORCH_CUDA_ARCH_LIST"] == "8.6;10.0" and "not know 10.0f" in said
+    variables, said = repaired(UKEMI_GPUS="10.0", **given)
+    assert variables["TORCH_CUDA_ARCH_LIST"] == "8.6;10.0;10.0f" and "warning" in said
+
+
+@pytest.mark.parametrize(
+    ("setup", "wanted", "flags"),
+    [
+        ("CUDAExtension()", "10.0", "-gencode=arch=compute_100f,code=sm_100f -w"),
+        ("CUDAExtension(os.environ['TORCH_CUDA_ARCH_LIST'])", "10.0f", "-w"),
+    ],
+)
+def test_nvcc_gets_what_torch_does_not_know(repaired, real_torch, tmp_path, setup, wanted, flags):
+    (tmp_path / "setup.py").write_text(setup)
+    given = {"TORCH_CUDA_ARCH_LIST": "10.0f", "NVCC_APPEND_FLAGS": "-w", "UKEMI_GPUS": "none"}
+    variables, _ = repaired("pip", "install", ".", **given, **real_torch)
+    assert (variables["TORCH_CUDA_ARCH_LIST"], variables["NVCC_APPEND_FLAGS"]) == (wanted, flags)
+
+
+@pytest.mark.parametrize(("text", "kept"), [("import numpy", True), ("import torch", False)])
+def test_torchs_major_binds_only_a_project_of_torchs(repaired, real_torch, tmp_path, text, kept):
+    (tmp_path / "setup.py").write_text(text)
+    given = {"CUDA_HOME": machine.toolkit("12.9"), "UKEMI_SEARCH_PATH": machine.toolkit("13.0")}
+    variables, _ = repaired("pip", "install", ".", **given, **real_torch)
+    assert (variables["CUDA_HOME"] == str(given["CUDA_HOME"])) == kept
+
+
+@pytest.mark.parametrize(("rule", "kept"), [("nvcc k.cu", True), ("pip install .", False)])
+def test_torchs_major_binds_only_a_makefile_of_pythons(ukemi, real_torch, tmp_path, rule, kept):
+    (tmp_path / "Makefile").write_text(f"show:\n\t@echo $(CUDA_HOME)\nbuild:\n\t{rule}\n")
+    given = {"CUDA_HOME": machine.toolkit("12.9"), "UKEMI_SEARCH_PATH": machine.toolkit("13.0")}
+    done = ukemi("run", "--", "make", "show", **given, **real_torch)
+    assert (done.stdout == f"{given['CUDA_HOME']}\n") == kept and done.returncode == 0
+
+
+def test_pytorch_nvcc_of_another_major_is_a_warning(repaired, real_torch):
+    _, said = repaired(PYTORCH_NVCC=f"ccache {machine.toolkit('12.9')}/bin/nvcc", **real_torch)
+    assert said.startswith("ukemi: warning: PYTORCH_NVCC ") and "that is CUDA 12.9" in said
+
+
+@pytest.mark.parametrize(
+    ("requirement", "variable", "warned"),
+    [("ninja>=1", "1", True), ("ninja", "0", False), ("ninja; os_name == 'nt'", None, False)],
+)
+def test_ninja_package_is_foretold_only_if_sure(repaired, tmp_path, requirement, variable, warned):
+    (tmp_path / "pyproject.toml").write_text(f'[build-system]\nrequires = ["{requirement}"]\n')
+    _, said = repaired("pip", "install", ".", PIP_NO_BUILD_ISOLATION=variable)
+    assert ("will not be this build's ninja" in said) == warned
+
+
 def test_compiler_that_does_not_exist_is_unset(repaired, real_torch):
     variables, said = repaired(CXX="x86_64-conda-linux-gnu-c++", CC="gcc", **real_torch)
     assert ("CXX" in variables, variables["CC"]) == (False, "gcc") and "CXX is" in said
@@ -216,13 +270,48 @@ def test_link_finds_libraries_that_have_only_their_sonames(ukemi, tmp_path, real
     assert bytes(wheel) in (tmp_path / "x.so").read_bytes()
 
 
+def test_link_passes_over_a_library_of_another_major(ukemi, tmp_path, real_torch):
+    """The other major's cuBLAS is a fake: its runtime under that name."""
+    home = toolkit_without(tmp_path / "kit", "13.0", lambda name: "cudart" in name)
+    other = toolkit_without(tmp_path / "other", "12.9", lambda name: "cudart" in name) / "lib"
+    (other / "libcublas.so").symlink_to("libcudart.so")
+    (tmp_path / "setup.py").write_text("libraries = ['cublas']\n")
+    script = "c++ -shared -Wl,--no-as-needed -lcublas -o x.so"
+    done = ukemi("run", "--", "sh", "-c", script, CUDA_HOME=home, LIBRARY_PATH=other, **real_torch)
+    assert done.returncode == 0, done.stderr
+    assert b"libcublas.so.13" in (tmp_path / "x.so").read_bytes()
+
+
+def runtime_that_loads(library):
+    variables = {"PATH": os.environ["PATH"]}
+    listing = subprocess.check_output(["ldd", library], env=variables, text=True)
+    return Path(re.search(r"libcudart\S* => (.*?)(?: \(0x|$)", listing, re.MULTILINE)[1])
+
+
+def test_added_library_loads_though_python_has_a_run_path_of_its_own(ukemi, tmp_path):
+    home = tmp_path / "it's, café"
+    home.mkdir()
+    (home / "targets").symlink_to(machine.toolkit("12.9") / "targets")
+    (tmp_path / "empty.c").touch()
+    (tmp_path / "setup.py").write_text(
+        "from setuptools import *\n"
+        "setup(name='x', ext_modules=[Extension('x', ['empty.c'], libraries=['cudart'])])\n"
+    )
+    given = {"CUDA_HOME": home, "LD_RUN_PATH": "/the/users", "LIBRARY_PATH": None}
+    given["LDSHARED"] = "cc -shared -Wl,--no-as-needed,-rpath,/as/under/conda"
+    done = ukemi("run", "--", sys.executable, "setup.py", "build_ext", "-i", **given)
+    assert done.returncode == 0 and "LDFLAGS" in done.stderr, done.stderr
+    (library,) = tmp_path.glob("x.*so")
+    assert runtime_that_loads(library).is_relative_to(home)
+    assert b"/the/users" in library.read_bytes()
+
+
 SETUP_THAT_CALLS_NINJA = """
-import os, subprocess, setuptools
+import os, subprocess, setuptools  # In torch's place.
 subprocess.check_call(["ninja"])
 setuptools.setup(name="x", ext_modules=[setuptools.Extension(
     "x", ["empty.c"], extra_objects=["k.o"], extra_link_args=["-Wl,--trace"],
     libraries=["cudart"], library_dirs=[os.environ["CUDA_HOME"] + "/lib"])])
-print(os.path.realpath(os.environ["LDFLAGS"].removeprefix("-L")))
 """
 
 
@@ -241,7 +330,8 @@ def test_setuptools_links_with_the_toolkit_that_a_mend_chose(ukemi, tmp_path, fa
     assert done.returncode == 0, done.stdout + done.stderr
     assert f"built with {new}" in done.stderr
     assert "/mended-lib/libcudart.so" in done.stdout and f"{old}/lib/libcudart" not in done.stdout
-    assert done.stdout.splitlines()[-1] == str(machine.runtime_folder(new))
+    (library,) = tmp_path.glob("build/lib*/x.*so")
+    assert runtime_that_loads(library).parent == machine.runtime_folder(new)
 
 
 def test_lock_that_a_dead_python_left_is_removed(ukemi, tmp_path):

@@ -54,16 +54,75 @@ std::optional<std::string> respell_list(const std::string& list) {
   return entries.empty() ? std::nullopt : std::optional(join(entries, ";"));
 }
 
-// Building for an older one instead is a mend's decision, which needs the sources.
-void warn_of_unknown_entries(const Torch& torch) {
+using Entries = std::vector<std::string>;
+
+// Empty if its source does not say.
+Entries known_to(const Torch& torch) {
   const std::string source = files::read(torch.package + "/utils/cpp_extension.py").value_or("");
-  const std::vector<std::string> known =
-      extract_all(extract(source, R"(supported_arches = \[([^\]]*))"), R"(['"]([\w.]+)['"])");
-  for (const std::string& entry : extract_all(environment(kVariable), R"((\d+\.\d[af]?))")) {
-    if (known.empty() || has(known, entry)) continue;
-    say(cat("warning: torch ", torch.version, " does not know ", entry, " in ", kVariable));
-    say("  To fix it: take that entry out, or install a torch that is newer than that GPU");
+  return extract_all(extract(source, R"(supported_arches = \[([^\]]*))"), R"(['"]([\w.]+)['"])");
+}
+
+// Whether each target GPU would run the very same code.
+bool serves_as_well(const Launch& launch, const Entries& kept, const std::string& list) {
+  const std::vector<Gpu> gpus = launch.host.gpus();
+  const Targets few = parse_torch_arch_list(join(kept, ";"));
+  const Targets all = parse_torch_arch_list(list);
+  return !gpus.empty() && std::ranges::all_of(gpus, [&](Gpu gpu) {
+    const std::optional<Target> target = target_for(gpu, few, true);
+    return target && target == target_for(gpu, all, true);
+  });
+}
+
+// Other projects read the list themselves, or keep torch from reading it.
+bool only_torch_reads_list(const UserCommand& command) {
+  const std::string setup = command.read("setup.py");
+  return command.builds_package && contains(setup, "CUDAExtension") &&
+         !matches(setup, "(?i)ARCH_LIST|gencode|generate-code|-arch|cmake");
+}
+
+// torch takes no empty list.
+std::string newest_below(const Entries& known, const Targets& targets) {
+  const Arch lowest = std::ranges::min(targets, {}, &Target::code).code;
+  Gpu best = 0;
+  for (const std::string& entry : known) {
+    const std::optional<Arch> arch = parse_arch(entry);
+    if (arch && arch->number <= lowest.number) best = std::max(best, arch->number);
   }
+  return best == 0 ? "" : gpu_name(best);
+}
+
+// No GPU gets other code than was asked for: building for an older one is a mend's decision, which
+// needs the sources.
+void take_out_unknown_entries(const Launch& launch) {
+  const Entries known = known_to(*launch.torch);
+  const std::string list = environment(kVariable);
+  Entries kept;
+  Entries unknown;
+  for (const std::string_view entry : split(list, "; ")) {
+    const std::string number = extract(entry, R"(\A(\d+\.\d[af]?)(?:\+PTX)?\z)");
+    (number.empty() || has(known, number) ? kept : unknown).emplace_back(entry);
+  }
+  if (known.empty() || unknown.empty()) return;
+  const std::string problem = cat("torch ", launch.torch->version, " does not know ",
+                                  join(unknown, ", "), " in ", kVariable);
+  if (serves_as_well(launch, kept, list)) {
+    say(cat(problem, "; using \"", join(kept, ";"), "\", which gives GPU ",
+            gpu_names(launch.host.gpus()), " the same code"));
+    return set_variable(kVariable, join(kept, ";"));
+  }
+  const Targets targets = parse_torch_arch_list(join(unknown, ";"));
+  const std::string rest =
+      kept.empty() && !targets.empty() ? newest_below(known, targets) : join(kept, ";");
+  if (rest.empty() || targets.empty() || !only_torch_reads_list(launch.command)) {
+    say("warning: " + problem);
+    return say("  To fix it: take that entry out, or install a torch that is newer than that GPU");
+  }
+  Entries flags;
+  for (const Target& target : targets) flags.push_back(gencode_flag(target));
+  say(cat(problem, "; using \"", rest, "\", and adding ", join(flags, " "),
+          " to NVCC_APPEND_FLAGS"));
+  set_variable(kVariable, rest);
+  put_first("NVCC_APPEND_FLAGS", join(flags, " "), ' ');
 }
 
 }  // namespace
@@ -87,7 +146,7 @@ void repair_arch_list(const Launch& launch) {
     say(cat("  To fix it: name the GPUs that will run it, as in: export ", kVariable,
             "=\"8.6;9.0\""));
   }
-  if (launch.torch) warn_of_unknown_entries(*launch.torch);
+  if (launch.torch && (respelled || !wanted.empty())) take_out_unknown_entries(launch);
 }
 
 }  // namespace ukemi

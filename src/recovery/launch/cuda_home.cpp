@@ -84,9 +84,21 @@ std::optional<Toolkit> chosen_by_mends(const Launch& launch) {
   return std::nullopt;
 }
 
+// torch would compile with it, and link with the runtime under CUDA_HOME.
+void warn_of_foreign_nvcc(const Launch& launch) {
+  const std::string value = environment("PYTORCH_NVCC");
+  const std::string program = extract(value, R"((\S*nvcc)\s*\z)");
+  const Nvcc* const nvcc = launch.torch && !program.empty() ? launch.host.nvcc(program) : nullptr;
+  if (nvcc == nullptr || suits_torch(launch, nvcc->version)) return;
+  say(cat("warning: PYTORCH_NVCC is \"", value, "\" (that is CUDA ", nvcc->version.name(),
+          ", and torch was built with CUDA ", launch.torch->cuda->name(), ")"));
+  say("  To fix it: unset PYTORCH_NVCC");
+}
+
 }  // namespace
 
 std::optional<Toolkit> repair_cuda_home(const Launch& launch) {
+  warn_of_foreign_nvcc(launch);
   const char* const variable = environment("CUDA_HOME").empty() ? "CUDA_PATH" : "CUDA_HOME";
   const bool is_set = !environment(variable).empty();
   if (!is_set && !launch.torch) return std::nullopt;

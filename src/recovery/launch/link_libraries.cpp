@@ -33,7 +33,14 @@ bool is_needed(const UserCommand& command, std::string_view library) {
                  cat(R"(libraries[^\]]*["'])", library, R"(["']|-l)", library, R"(\b)"));
 }
 
-bool is_findable(std::string_view library, const Toolkit& toolkit) {
+// Whether it is the library folder of a toolkit of another major.
+bool is_foreign(const std::string& folder, const Toolkit& toolkit) {
+  const std::string runtime = link_name(folder, "cudart");
+  return files::exists(runtime) && !files::exists(cat(runtime, ".", toolkit.version.major));
+}
+
+// The copy that the link would take as things stand. Empty if there is none.
+std::string present_copy(std::string_view library) {
   const std::string home = torch_cuda_home();
   Folders folders = {home + (files::exists(home + "/lib64") ? "/lib64" : "/lib")};
   // The system's runtime may be of any release.
@@ -41,12 +48,16 @@ bool is_findable(std::string_view library, const Toolkit& toolkit) {
     folders.insert(folders.end(), kSystemFolders.begin(), kSystemFolders.end());
   append(folders, folder_list("LIBRARY_PATH"));
   for (const std::string& folder : folders) {
-    const std::string path = link_name(folder, library);
-    if (!files::exists(path)) continue;
-    return library != "cudart" || folder == folders.front() ||
-           files::exists(cat(path, ".", toolkit.version.major));
+    if (std::string path = link_name(folder, library); files::exists(path)) return path;
   }
-  return false;
+  return {};
+}
+
+bool will_do(const std::string& copy, std::string_view library, const Toolkit& toolkit) {
+  if (copy.empty()) return false;
+  const std::string folder = files::parent(copy);
+  return library == "cuda" || files::real_path(folder) == files::real_path(toolkit.library) ||
+         !is_foreign(folder, toolkit);
 }
 
 // Under its name for linking, else under its soname if there is no doubt which.
@@ -91,12 +102,14 @@ void make_libraries_findable(const Launch& launch, const Toolkit& toolkit) {
   std::vector<std::string> aliased;
   for (const std::string_view library : kLibraries) {
     if (!launch.torch && library != "cudart") continue;
-    if (!is_needed(launch.command, library) || is_findable(library, toolkit)) continue;
+    const std::string present = present_copy(library);
+    if (!is_needed(launch.command, library) || will_do(present, library, toolkit)) continue;
     const std::string path = find_library(sources_of(library, launch, toolkit), library);
     if (path.empty() || contains(path, ":")) continue;
     // The driver's library is the loader's to find, and its stub must never be loaded.
     const bool of_driver = library == "cuda";
-    if (path.ends_with(".so") && !of_driver) {
+    // gcc puts a folder of LIBRARY_PATH before the system's only if it is named lib, as ours is.
+    if (path.ends_with(".so") && !of_driver && present.empty()) {
       add_once(for_linking, files::parent(path));
     } else if (launch.session && make_alias(*launch.session, library, path)) {
       aliased.push_back(files::name(path));
@@ -109,30 +122,31 @@ void make_libraries_findable(const Launch& launch, const Toolkit& toolkit) {
     say(cat("adding links to ", join(aliased, ", "), " to LIBRARY_PATH, for the link"));
     put_first("LIBRARY_PATH", launch.session->alias_folder());
   }
+  // conda's and pyenv's Pythons link with a run path of their own, which switches LD_RUN_PATH off.
+  const bool by_flags = launch.command.may_run_setuptools() && !for_loading.empty();
   for (const std::string& folder : for_loading) {
     const bool both = has(for_linking, folder);
-    say(cat("adding ", folder, " to ", both ? "LIBRARY_PATH and " : "",
-            "LD_RUN_PATH, for the link"));
+    say(cat("adding ", folder, " to ", both ? "LIBRARY_PATH and " : "", "LD_RUN_PATH",
+            by_flags ? ", and to LDFLAGS as a run path" : "", ", for the link"));
     if (both) put_first("LIBRARY_PATH", folder);
     put_first("LD_RUN_PATH", folder);
   }
+  if (by_flags) put_first("LDFLAGS", run_path_flags({}), ' ');
 }
 
 // LDFLAGS comes before torch's -L, and LIBRARY_PATH after it.
 void let_link_follow_mends(const Launch& launch, const Toolkit& toolkit) {
-  if (!launch.torch || !launch.session) return;
-  if (launch.command.project.empty() ? !launch.command.builds_package
-                                     : launch.command.read("setup.py").empty()) {
-    return;
-  }
+  if (!launch.torch || !launch.session || !launch.command.may_run_setuptools()) return;
   const std::vector<Toolkit> toolkits = suitable_toolkits(launch.site());
   const auto other = std::ranges::find_if(toolkits, [&](const Toolkit& one) {
     return !one.nvcc.empty() && one.version != toolkit.version;
   });
   if (other == toolkits.end()) return;
-  say(cat("adding a folder to LDFLAGS, so that the link follows if a mend moves to ",
-          other->describe()));
+  say(cat("adding to LDFLAGS, so that the link follows if a mend moves to ", other->describe()));
   put_first("LDFLAGS", "-L" + quote_word(launch.session->mended_libraries()), ' ');
+  // A build folder that keeps LDFLAGS would fail on the response file once that has gone.
+  if (matches(launch.command.read("setup.py"), R"((?i)cmake|meson|/configure\b)")) return;
+  put_first("LDFLAGS", quote_word("@" + launch.session->mended_run_path()), ' ');
 }
 
 }  // namespace ukemi

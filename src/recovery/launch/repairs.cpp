@@ -80,7 +80,10 @@ bool stay_the_ninja(const Launch& launch, const std::string& ninja) {
   }
   const std::string needs = extract(substitute(project, "#.*", ""),
                                     R"(^\s*requires\s*=\s*\[((?:"[^"]*"|'[^']*'|[^\]])*))");
-  if (!launch.command.isolated || !matches(needs, R"((?i)["']ninja\s*["'<>=!~;(])")) return true;
+  // One with a marker may be for another system; if it runs, it is named then.
+  if (!launch.command.isolated || !matches(needs, R"((?i)["']ninja\s*([<>=!~(][^;"']*)?["'])")) {
+    return true;
+  }
   say("warning: Ukemi will not be this build's ninja: pyproject.toml requires the ninja package, "
       "which an isolated build puts first on PATH");
   say("  To fix it: install the project's other build requirements, and add --no-build-isolation");

@@ -5,6 +5,8 @@
 #include "base/debug_log.h"
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/lists.h"
+#include "base/quote.h"
 #include "process/foreground.h"
 #include "process/system.h"
 #include "process/witness.h"
@@ -18,6 +20,13 @@ constexpr std::string_view kFormat = "1";  // Of everything in the folder.
 
 }  // namespace
 
+std::string run_path_flags(std::vector<std::string> folders) {
+  for (const std::string& folder : folder_list("LD_RUN_PATH")) add_once(folders, folder);
+  // -Wl would split a path at its commas.
+  for (std::string& folder : folders) folder = "-Xlinker " + quote_word("-rpath=" + folder);
+  return join(folders, " ");
+}
+
 std::optional<RunSession> RunSession::open(const std::string& parent) {
   unset_variable(kVariable);
   const std::optional<std::string> folder = make_private_folder(files::real_path(parent));
@@ -25,6 +34,7 @@ std::optional<RunSession> RunSession::open(const std::string& parent) {
   RunSession session(*folder);
   const ProcessMark self = own_mark();
   if (!files::write_atomically(session.progress_file(), "") ||
+      !files::write_atomically(session.mended_run_path(), "") ||
       !files::write_atomically(*folder + "/listener",
                                cat(kFormat, " ", self.pid, " ", self.start))) {
     session.remove();
@@ -52,6 +62,9 @@ void RunSession::point_mended_libraries(const std::string& folder) const {
   std::filesystem::remove(mended_libraries(), ignored);
   if (!folder.empty())
     std::filesystem::create_directory_symlink(folder, mended_libraries(), ignored);
+  const Result<> written =
+      files::write_atomically(mended_run_path(), folder.empty() ? "" : run_path_flags({folder}));
+  if (!written) debug_log(written.error().message);
 }
 
 void RunSession::leave_news(const Report& report) const {

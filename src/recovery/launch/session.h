@@ -10,6 +10,9 @@
 
 namespace ukemi {
 
+// For a compiler's link. Any such flag makes the linker ignore LD_RUN_PATH, so its folders follow.
+std::string run_path_flags(std::vector<std::string> folders);
+
 class RunSession {
  public:
   // For `ukemi run`: makes a folder under `parent` and names it in the environment.
@@ -22,6 +25,8 @@ class RunSession {
   std::string alias_folder() const { return folder_ + "/lib"; }
   // Leads to the libraries of the toolkit that the latest build's mend chose, or nowhere.
   std::string mended_libraries() const { return folder_ + "/mended-lib"; }
+  // A response file that gives the link a run path to the same; empty while there are none.
+  std::string mended_run_path() const { return folder_ + "/mended-run-path"; }
 
   void point_mended_libraries(const std::string& folder) const;
   void leave_news(const Report& report) const;

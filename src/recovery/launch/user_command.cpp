@@ -15,7 +15,7 @@ constexpr std::string_view kPip = R"(\Apip[\d.]*\z)";
 // These choose an environment that we cannot see from here, or have no use for one.
 constexpr std::string_view kWithoutOurPython =
     R"(\A(conda|(micro)?mamba|pixi|poetry|pdm|hatch|pipenv|pipx|[tn]ox|docker|podman|apptainer|)"
-    R"(singularity|(.*-)?(nvcc|cc|gcc|clang|(c|g|clang)\+\+)(-[\d.]+)?)\z)";
+    R"(singularity|cmake|meson|ninja|(.*-)?(nvcc|cc|gcc|clang|(c|g|clang)\+\+)(-[\d.]+)?)\z)";
 
 bool is_project(const std::string& folder) {
   return files::exists(folder + "/setup.py") || files::exists(folder + "/pyproject.toml");
@@ -61,7 +61,23 @@ std::optional<std::string> python_of(const std::vector<std::string>& words) {
   return std::nullopt;
 }
 
+// torch may be installed beside a project that is right to use a toolkit of another major.
+bool is_without_torch(const UserCommand& command) {
+  if (matches(join(command.words, " "), R"(\A(\S*/)?make( (-j\d*|[\w.]+))*\z)")) {
+    const Result<std::string> rules = files::read("Makefile");
+    return rules && !matches(*rules, R"((?i)torch|python|pip|^-?include\b)");
+  }
+  if (!command.builds_package || command.project.empty()) return false;
+  return !matches(command.read("setup.py") + command.read("pyproject.toml") +
+                      command.read("CMakeLists.txt") + command.read("requirements.txt"),
+                  "(?i)torch|BuildExtension|CUDAExtension");
+}
+
 }  // namespace
+
+bool UserCommand::may_run_setuptools() const {
+  return project.empty() ? builds_package : !read("setup.py").empty();
+}
 
 std::string UserCommand::read(const std::string& name) const {
   return project.empty() ? "" : files::read(files::resolve(project, name)).value_or("");
@@ -74,9 +90,10 @@ UserCommand read_user_command(std::vector<std::string> words) {
       matches(line, R"(\b(pip[\d.]*|uv) (.* )?(install|wheel|sync|add|build)( |\z)|-m ?build\b)");
   UserCommand command{.words = std::move(words)};
   command.builds_package = front_end || matches(line, R"(\bsetup\.py\b)");
+  // pip takes its variable the other way round: 0 turns isolation off.
   command.isolated = front_end && !matches(line, R"( (--no-(build-)?isolation|-n)\b)") &&
-                     environment("PIP_NO_BUILD_ISOLATION").empty() &&
-                     environment("UV_NO_BUILD_ISOLATION").empty();
+                     !matches(environment("PIP_NO_BUILD_ISOLATION"), R"((?i)\A(0|f|n|off))") &&
+                     !matches(environment("UV_NO_BUILD_ISOLATION"), R"((?i)\A(1|t|y|on))");
   command.relays_output =
       front_end && (matches(line, R"( (-[a-zA-Z]?v+[a-zA-Z]?|--verbose)( |\z))") ||
                     matches(environment("PIP_VERBOSE"), R"(\A[1-9ty])"));
@@ -89,7 +106,7 @@ std::optional<Torch> cuda_torch_for(const UserCommand& command, Host& host) {
   constexpr std::string_view kQuestion =
       "import importlib.util as u; print('origin', u.find_spec('torch').origin)";
   const std::optional<std::string> python = python_of(command.words);
-  if (!python) return std::nullopt;
+  if (!python || is_without_torch(command)) return std::nullopt;
   const std::string answer =
       host.run(cat("PYTHONUTF8=1 ", quote_word(*python), " -B -c ", quote_word(kQuestion))).output;
   const std::string package = extract(answer, R"(^origin (.*)/__init__\.py$)");

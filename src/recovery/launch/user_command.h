@@ -19,11 +19,13 @@ struct UserCommand {
 
   // A file of the project's. Empty if there is none.
   std::string read(const std::string& name) const;
+  bool may_run_setuptools() const;
 };
 
 UserCommand read_user_command(std::vector<std::string> words);
 
-// That of the Python which the command will run, if it has one that was built with CUDA.
+// That of the Python which the command will run, if it has one that was built with CUDA and the
+// build may have to do with it.
 std::optional<Torch> cuda_torch_for(const UserCommand& command, Host& host);
 
 }  // namespace ukemi
