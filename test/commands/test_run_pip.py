@@ -13,11 +13,16 @@ from mends import fatbin, machine
 
 pytestmark = pytest.mark.slow
 
+# pip runs it once or twice before the build, and each import of torch takes seconds.
 SETUP = """
+import sys
 from setuptools import setup
-from torch.utils.cpp_extension import BuildExtension, CUDAExtension
-module = CUDAExtension("tiny", ["tiny.cpp", "k.cu"], extra_compile_args={"nvcc": ["-fopenmp"]})
-setup(name="tiny", version="1", ext_modules=[module], cmdclass={"build_ext": BuildExtension})
+if "bdist_wheel" not in sys.argv:
+    setup(name="tiny", version="1", py_modules=[])
+else:
+    from torch.utils.cpp_extension import BuildExtension, CUDAExtension
+    module = CUDAExtension("tiny", ["tiny.cpp", "k.cu"], extra_compile_args={"nvcc": ["-fopenmp"]})
+    setup(name="tiny", version="1", ext_modules=[module], cmdclass={"build_ext": BuildExtension})
 """
 MODULE = """
 #include <Python.h>
@@ -47,7 +52,8 @@ def test_install_with_everything_wrong(bin_dir, extension):
     wrong = {
         "CUDA_HOME": f"{machine.toolkit('12.9')}:",
         "UKEMI_SEARCH_PATH": machine.toolkit("13.0"),
-        "TORCH_CUDA_ARCH_LIST": "8.0,8.6",
+        "TORCH_CUDA_ARCH_LIST": "8.0,8.8",  # nvcc knows 8.8, and torch does not.
+        "UKEMI_GPUS": "8.8",
         "TMPDIR": extension / "gone",
         "CXX": "x86_64-conda-linux-gnu-c++",
     }
@@ -60,7 +66,7 @@ def test_install_with_everything_wrong(bin_dir, extension):
     assert run.text.count("ukemi: mended ") == 1
     assert run.text.index("ukemi: mended ") > run.text.index("Successfully installed tiny")
     (library,) = (extension / "out").glob("tiny*.so")
-    assert fatbin.targets(library) == {"sm_80", "sm_86"}
+    assert fatbin.targets(library) == {"sm_80", "sm_88"}
     script = "import torch, tiny; print(tiny.runtime)"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=library.parent) == b"13000\n"
 
@@ -99,16 +105,16 @@ def test_load_gets_the_toolkit_of_torchs_major_and_a_list(ukemi, extension):
 def wheels(tmp_path_factory):
     """pip's settings for an isolated build, with what these tests require from PyPI."""
     folder = tmp_path_factory.mktemp("wheels")
-    command = [*INSTALL[:1], "download", "-d", folder, "scikit-build-core", "ninja", "setuptools"]
+    command = [*INSTALL[:1], "download", "-d", folder, "scikit-build-core", "ninja"]
     if subprocess.run(command, env=os.environ | QUIET_PIP, capture_output=True).returncode != 0:
         pytest.skip("PyPI cannot be reached")
     return QUIET_PIP | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": folder, "PIP_NO_COMPILE": "0"}
 
 
-def write_project(folder, backend, *requires):
+def write_project(folder, backend, *requires, more=""):
     (folder / "pyproject.toml").write_text(
         f"[build-system]\nrequires = {list(requires)}\nbuild-backend = '{backend}'\n"
-        "[project]\nname = 'tiny'\nversion = '1'\n"
+        f"{more}\n[project]\nname = 'tiny'\nversion = '1'\n"
     )
 
 
@@ -116,13 +122,12 @@ def write_project(folder, backend, *requires):
 def test_isolated_build_gets_ukemi_or_is_told_that_it_does_not(
     ukemi, bin_dir, tmp_path, wheels, requires_ninja
 ):
-    write_project(tmp_path, "setuptools.build_meta", "setuptools", *["ninja>=1"][:requires_ninja])
-    (tmp_path / "setup.py").write_text(
-        "import setuptools, shutil\n"
-        "open('found', 'w').write(shutil.which('ninja'))\nsetuptools.setup(py_modules=[])\n"
+    """The project's own back end only looks for ninja."""
+    write_project(tmp_path, "backend", *["ninja>=1"][:requires_ninja], more="backend-path = ['.']")
+    (tmp_path / "backend.py").write_text(
+        "import shutil\nopen('found', 'w').write(shutil.which('ninja'))\nraise SystemExit(1)\n"
     )
     done = ukemi("run", "--", *INSTALL, ".", **wheels)
-    assert done.returncode == 0, done.stderr
     assert ((tmp_path / "found").read_text() != str(bin_dir / "ninja")) == requires_ninja
     assert ("Ukemi will not be this build's ninja" in done.stderr) == requires_ninja
 
@@ -135,7 +140,7 @@ def test_scikit_build_core_gets_ukemi_though_it_prefers_the_ninja_package(ukemi,
         "cmake_minimum_required(VERSION 3.15)\nproject(tiny NONE)\n"
         "add_custom_target(${NAME} ALL true)\n"
     )
-    done = ukemi("run", "--", *INSTALL, ".", **wheels)
+    done = ukemi("run", "--", *INSTALL, ".", PYTHONDONTWRITEBYTECODE=None, **wheels)
     assert done.returncode == 0, done.stderr
     assert "CMAKE_MAKE_PROGRAM=" in done.stderr and "not called" not in done.stderr
     assert "from-the-project" in ukemi("why", "--json").stdout
