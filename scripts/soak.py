@@ -153,11 +153,14 @@ class Project:
         return f"{kind} {name}"
 
     def start(self, folder: Path, mark: str = "", pause: str = "") -> subprocess.Popen[bytes]:
-        own = {MARK: mark, "PAUSE": pause, "TMPDIR": str(self.root)}
+        own = {MARK: mark, "PAUSE": pause}
+        own |= dict.fromkeys(("TMPDIR", "XDG_STATE_HOME", "XDG_CACHE_HOME"), str(self.root))
+        if folder != self.folder:  # The clean build must reuse nothing.
+            own |= {"UKEMI_MEND": "off", "CCACHE_DISABLE": "1"}
         return subprocess.Popen(
             [self.ninja, "-j3"],
             cwd=folder,
-            env=os.environ | own | {"XDG_STATE_HOME": str(self.root)},
+            env=os.environ | own,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -62,6 +62,7 @@ def stage(bench, phases=None, flags=ONE_GPU, extension=False):
 def short_of_room(bench, kilobytes):
     """Lines for a phase during which another job leaves TMPDIR's disk only so much."""
     bench.mount(bench.tmp, "size=32m")
+    bench.variables["MAX_JOBS"] = "1"  # Or another of nvcc's steps would write there meanwhile.
     filler = f"{bench.tmp}/filler"
     return f'fill {bench.tmp} {kilobytes}; "$real" "$@"; status=$?; rm {filler}; exit $status'
 
