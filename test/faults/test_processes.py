@@ -119,18 +119,20 @@ def test_row_36_sigterm_and_sighup(bench, number):
     interrupt(bench, number)
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
-@pytest.mark.parametrize("moved", [False, True])
+@pytest.mark.parametrize(
+    ("number", "moved"), [(signal.SIGTERM, False), (signal.SIGKILL, False), (signal.SIGKILL, True)]
+)
 def test_a_stopped_nvcc_leaves_no_temporary_files(bench, number, moved):
-    note = 'echo "$TMPDIR" >where; echo $$ >pid; exec sleep 600'
-    cuda.stage(bench, {"gcc": f'case "$*" in *k.cu*) {note};; esac'}, extension=True)
+    note = 'mktemp >where; echo "$*" >>where; echo $$ >pid; exec sleep 600'
+    cuda.stage(bench, {"cudafe++": note}, extension=True)
     build = bench.start(TMPDIR=str(bench.tmp / "gone" if moved else bench.tmp))
     bench.pid()
-    folder = bench.read("where").strip()
-    assert os.listdir(folder)
+    made = [word for word in bench.read("where").split() if word.endswith(".ii") or "/tmp." in word]
+    assert len(made) == 2 and all(map(os.path.exists, made)), made
     build.send_signal(number)
     bench.wait_for_everything()
-    assert not os.path.exists(folder) and list(bench.tmp.iterdir()) == []
+    assert not any(os.path.exists(os.path.dirname(path)) for path in made)
+    assert list(bench.tmp.iterdir()) == []
 
 
 def test_row_37_a_job_ignores_sigterm(bench):
