@@ -72,11 +72,12 @@ class BuildRun {
   Result<> load() {
     loop_.finish_offloaded_work();
     std::unique_ptr<Loaded> next;
-    do {
+    for (bool is_current = false; !is_current;) {
       next = std::make_unique<Loaded>(disk_, flags_.stats ? &stats_ : nullptr);
-      UKEMI_TRY(load_graph(next->workspace, flags_));
-      UKEMI_TRY(prepare_build_directory(next->workspace, flags_));
-    } while (had_to_wait(next->workspace));
+      const Result<bool> read = read_in_turn(next->workspace);
+      UKEMI_TRY(read);
+      is_current = *read;
+    }
     UKEMI_TRY(load_logs(next->workspace, flags_, turn_));
     if (flags_.build.dry_run) turn_.end();
     loaded_.swap(next);
@@ -88,11 +89,24 @@ class BuildRun {
     return {};
   }
 
-  bool had_to_wait(const Workspace& workspace) {
-    if (!flags_.build.safeguards) return false;
-    if (!flags_.build.dry_run) return turn_.await(workspace);
-    turn_.take_for_tool(workspace, false);
-    return false;
+  // Only the manifest says where the lock is. False if another build may have rewritten it
+  // meanwhile.
+  Result<bool> read_in_turn(Workspace& workspace) {
+    const auto status = [&] { return file_status(flags_.manifest.c_str()).value_or({}); };
+    const FileStatus before = status();
+    const Result<> parsed = load_graph(workspace, flags_);
+    if (parsed) UKEMI_TRY(prepare_build_directory(workspace, flags_));
+    bool waited = false;
+    if (flags_.build.safeguards) {
+      waited = parsed && !flags_.build.dry_run
+                   ? turn_.await(workspace)
+                   : turn_.take_if_used(workspace, !flags_.build.dry_run);
+    }
+    const FileStatus after = status();
+    // What has no size may be a pipe, which cannot be read twice.
+    if (after.size > 0 && (waited || after.changed != before.changed)) return false;
+    UKEMI_TRY(parsed);
+    return true;
   }
 
   BuildEnd carry_out(Builder& builder, JobLimit limit) {

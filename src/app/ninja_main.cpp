@@ -30,7 +30,7 @@ Result<int> run_tool(const NinjaFlags& flags) {
   if (tool.needs == Tool::Needs::kLogs) UKEMI_TRY(prepare_build_directory(workspace, flags));
   const bool writes = tool.writes && !flags.build.dry_run;
   if (flags.build.safeguards && (writes || tool.needs == Tool::Needs::kLogs)) {
-    turn.take_for_tool(workspace, writes);
+    turn.take_if_used(workspace, writes);
   }
   if (tool.needs == Tool::Needs::kLogs) UKEMI_TRY(load_logs(workspace, flags, turn));
   if (!writes) turn.end();  // Its output may go to a pager.

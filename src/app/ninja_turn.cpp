@@ -1,6 +1,5 @@
 #include "app/ninja_turn.h"
 
-#include <cerrno>
 #include <chrono>
 #include <utility>
 
@@ -9,6 +8,7 @@
 #include "base/text.h"
 #include "process/census.h"
 #include "process/self.h"
+#include "process/system.h"
 #include "ui/messages.h"
 
 namespace ukemi {
@@ -48,7 +48,7 @@ void Turn::take(const Workspace& workspace, const FolderLock::Patience& patience
   const std::string name = own_name();
   Result<std::optional<FolderLock>> lock = FolderLock::take(folder_, name, patience);
   if (!lock) {
-    is_shared_ = lock.error().system_code == EROFS || lock.error().system_code == EACCES;
+    is_shared_ = !disk_room(workspace.state_path(".")).value_or(DiskRoom()).writable;
     warning_ = cat("ukemi: warning: cannot lock ", folder_, "/lock (", lock.error().message,
                    "), so do not run two builds here at once\n");
     return;
@@ -73,13 +73,11 @@ bool Turn::await(const Workspace& workspace) {
   return since.has_value();
 }
 
-void Turn::take_for_tool(const Workspace& workspace, bool wait) {
-  if (!files::exists(workspace.state_path(kOwnStateFolder))) return;
-  if (wait) {
-    await(workspace);
-  } else {
-    take(workspace, [](const std::string& /*holder*/) { return false; });
-  }
+bool Turn::take_if_used(const Workspace& workspace, bool wait) {
+  if (!files::exists(workspace.state_path(kOwnStateFolder))) return false;
+  if (wait) return await(workspace);
+  take(workspace, [](const std::string& /*holder*/) { return false; });
+  return false;
 }
 
 void Turn::warn_if_unlocked() { write_stderr(std::exchange(warning_, {})); }

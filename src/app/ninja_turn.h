@@ -15,8 +15,9 @@ class Turn {
   // Returns once this run may write in the workspace's state folder. True if that took waiting, so
   // that the manifest may have changed.
   bool await(const Workspace& workspace);
-  // Creates nothing where no build of ours has been. Without `wait`, only if the turn is free.
-  void take_for_tool(const Workspace& workspace, bool wait);
+  // The same, but creates nothing where no build of ours has been. Without `wait`, only if the turn
+  // is free.
+  bool take_if_used(const Workspace& workspace, bool wait);
   void end() { *this = {}; }
 
   // False while another run may be writing the logs, or nobody can.

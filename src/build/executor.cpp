@@ -127,8 +127,7 @@ bool Executor::has_written_outputs(EdgeId id) {
   return std::ranges::all_of(edge.outputs, [&](NodeId output) {
     const std::string_view path = workspace_.graph.path(output);
     const FileTime time = workspace_.disk.time(path).value_or(kMissing);
-    return time != kMissing &&
-           (time != context_.scan.file(output).time || workspace_.expander.restats(edge)) &&
+    return time != kMissing && time != context_.scan.file(output).time &&
            !is_held_open(std::string(path));
   });
 }

@@ -10,8 +10,10 @@ constexpr uint64_t kGuessForStrangers = uint64_t{1} << 30U;
 
 uint64_t by_kind(const MemoryNeed& need) {
   const KindExperience& kind = *need.kind;
-  if (kind.count == 0) {
-    return std::max(kind.largest, need.guess != 0 ? need.guess : kGuessForStrangers);
+  if (kind.count == 0 && need.guess != 0) return std::max(kind.largest, need.guess);
+  if (kind.count == 0) {  // GN gives every action a rule of its own.
+    return std::max(need.strangers->largest,
+                    kGuessForStrangers >> std::min<uint64_t>(need.strangers->count, 63));
   }
   // Small jobs end first, so the guess fades instead of vanishing.
   const uint64_t faded = need.guess >> std::min<uint64_t>(2 * kind.count, 63);
@@ -28,11 +30,12 @@ uint64_t MemoryNeed::expected() const {
 
 void MemoryNeed::note_use(uint64_t bytes) const {
   kind->largest = std::max(kind->largest, bytes / width);
+  if (guess == 0) strangers->largest = std::max(strangers->largest, kind->largest);
 }
 
 void MemoryNeed::note_peak(uint64_t bytes) const {
   note_use(bytes);
-  ++kind->count;
+  if (++kind->count == 1 && guess == 0) ++strangers->count;
   kind->total += bytes / width;
 }
 

@@ -21,10 +21,11 @@ struct KindExperience {
 // Always answers from the latest experience, which must outlive it.
 struct MemoryNeed {
   KindExperience* kind = nullptr;
-  uint64_t guess = 0;       // 0 for a program of which nothing is known.
-  uint64_t remembered = 0;  // 0 if it has never been measured.
-  uint64_t at_least = 0;    // In all, as an attempt that was cut short has shown.
-  uint64_t rise_ms = 0;     // These two are from the last run, or 0.
+  KindExperience* strangers = nullptr;  // Of all kinds without a guess, each counted once.
+  uint64_t guess = 0;                   // 0 for a program of which nothing is known.
+  uint64_t remembered = 0;              // 0 if it has never been measured.
+  uint64_t at_least = 0;                // In all, as an attempt that was cut short has shown.
+  uint64_t rise_ms = 0;                 // These two are from the last run, or 0.
   uint64_t duration_ms = 0;
   int width = 1;
   bool repeatable = false;
@@ -40,6 +41,7 @@ class MemoryForecast {
  public:
   MemoryNeed need_of(const CommandTraits& traits, const OutputRecord& last) {
     return {.kind = &kinds_[traits.kind],
+            .strangers = &strangers_,
             .guess = traits.expected_bytes,
             .remembered = uint64_t{last.peak_kb} << 10U,
             .rise_ms = last.rise_ms,
@@ -50,6 +52,7 @@ class MemoryForecast {
 
  private:
   std::map<std::string, KindExperience> kinds_;
+  KindExperience strangers_;
 };
 
 }  // namespace ukemi

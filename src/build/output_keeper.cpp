@@ -22,6 +22,7 @@ void OutputKeeper::note_start(const Edge& edge) {
     OutputRecord record = log->find(workspace_.graph.path(edge.outputs.front()));
     record.log_time = entry->time;
     record.size = OutputRecord::kUnfinished;
+    record.sources = entry->span();
     log->record(record);
   }
 }
@@ -87,7 +88,7 @@ void OutputKeeper::settle() {
   for (const NodeId output : std::exchange(built_, {})) {
     OutputRecord record = workspace_.output_log()->find(workspace_.graph.path(output));
     const FileStatus now = status(output);
-    if (now.size == 0 || now.size >= record.size || record.size == OutputRecord::kUnfinished)
+    if (now.time == kMissing || now.size >= record.size || record.size == OutputRecord::kUnfinished)
       continue;
     record.size = now.size;
     workspace_.output_log()->record(record);

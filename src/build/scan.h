@@ -84,6 +84,8 @@ class Scan {
   bool command_changed(const Edge& edge, const LogEntry& entry);
 
   std::optional<OutputRecord> record_of(NodeId output);
+  enum class Sources { kSame, kChanged, kUnknown };
+  Sources compare_sources(const Edge& edge, const std::optional<OutputRecord>& record);
   bool is_source(NodeId node) const;
   bool source_was_replaced(const Edge& edge);
   bool output_is_damaged(const Edge& edge, NodeId output,

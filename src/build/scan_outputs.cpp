@@ -13,17 +13,19 @@ bool Scan::outputs_are_stale(const Edge& edge) {
   }
   const NodeId first = edge.outputs.front();
   const std::optional<OutputRecord> record = record_of(first);
-  const bool has_digest = record && record->sources != 0;
+  const Sources sources = compare_sources(edge, record);
   // Sources that are exactly as they were are clean, even if they are dated in the future.
-  const bool same_sources = has_digest && record->sources == digest(sources_of(edge));
-  const NodeId newest = newest_input(edge, !same_sources);
+  const NodeId newest = newest_input(edge, sources != Sources::kSame);
   if (any_output([&](NodeId output) { return output_is_stale(edge, output, newest); }) ||
       any_output([&](NodeId output) {
         return output_is_damaged(edge, output, output == first ? record : record_of(output));
       })) {
     return true;
   }
-  if (!exact_inputs_ || same_sources || (!has_digest && !source_was_replaced(edge))) return false;
+  const bool is_replaced =
+      sources == Sources::kChanged ||
+      (sources == Sources::kUnknown && exact_inputs_ && source_was_replaced(edge));
+  if (!is_replaced) return false;
   explanations_.add(first, "an input of ", graph_.path(first), " has been replaced");
   return true;
 }

@@ -8,13 +8,20 @@
 
 namespace ukemi {
 
+constexpr FileTime kSecond = 1'000'000'000;
+
 std::optional<OutputRecord> Scan::record_of(NodeId output) {
   const OutputLog* const log = workspace_.output_log();
   if (log == nullptr) return std::nullopt;
   const LogEntry* const entry = workspace_.build_log().find(output);
   if (entry == nullptr || entry->is_unfinished()) return std::nullopt;
   const OutputRecord record = log->find(graph_.path(output));
-  return record.log_time == entry->time ? std::optional(record) : std::nullopt;
+  // `-t restat` does not finish a command. For a generator it means that the user has run it.
+  const bool only_restated =
+      record.size == OutputRecord::kUnfinished && record.sources == entry->span() &&
+      entry->time == files_[output].time &&
+      !workspace_.expander.is_set(graph_.edge(graph_.producer(output)), Symbol::kGenerator);
+  return record.log_time == entry->time || only_restated ? std::optional(record) : std::nullopt;
 }
 
 // CMake gives each of its sources a phony edge.
@@ -33,21 +40,39 @@ std::vector<NodeId> Scan::sources_of(const Edge& edge) {
   return nodes;
 }
 
+// The upper half is of exact times, and the lower of whole seconds: all that tar and Docker keep.
 uint64_t Scan::digest(std::span<const NodeId> sources) {
-  uint64_t sum = 0;
+  uint64_t exact = 0;
+  uint64_t rough = 0;
   for (const NodeId source : sources) {
-    const std::array<uint64_t, 3> facts = {rapid_hash(graph_.path(source)),
-                                           static_cast<uint64_t>(files_[source].time),
-                                           files_[source].size};
-    sum += rapid_hash({reinterpret_cast<const char*>(facts.data()), sizeof facts});
+    const FileState file = files_[source];
+    const uint64_t path = rapid_hash(graph_.path(source));
+    const auto hash_with = [&](FileTime time) {
+      const std::array<uint64_t, 3> facts = {path, static_cast<uint64_t>(time), file.size};
+      return rapid_hash({reinterpret_cast<const char*>(facts.data()), sizeof facts});
+    };
+    exact += hash_with(file.time);
+    rough += hash_with(file.time / kSecond);
   }
-  return sum | 1U;
+  return exact << 32U | static_cast<uint32_t>(rough) | 1U;
+}
+
+Scan::Sources Scan::compare_sources(const Edge& edge, const std::optional<OutputRecord>& record) {
+  if (!record || record->sources == 0 || record->size == OutputRecord::kUnfinished)
+    return Sources::kUnknown;
+  const uint64_t now = digest(sources_of(edge));
+  if (now == record->sources) return Sources::kSame;
+  // Such a command may rewrite its own inputs.
+  const bool is_exempt =
+      workspace_.expander.restats(edge) || workspace_.expander.is_set(edge, Symbol::kGenerator);
+  return is_exempt || static_cast<uint32_t>(now) == static_cast<uint32_t>(record->sources)
+             ? Sources::kUnknown
+             : Sources::kChanged;
 }
 
 // With no digest to go by, after stock ninja for one, the time at which a file was put in its place
 // tells. Unless the output has been copied or unpacked too: then that time means nothing.
 bool Scan::source_was_replaced(const Edge& edge) {
-  constexpr FileTime kSecond = 1'000'000'000;
   const auto status = [&](NodeId node) {
     return workspace_.disk.status(graph_.path(node)).value_or({});
   };

@@ -122,6 +122,7 @@ Result<> BuildLog::record(std::span<const NodeId> outputs, const LogEntry& entry
   std::string lines;
   for (const NodeId output : outputs) {
     remember(output, entry);
+    unfinished_.erase(output);
     format(lines, output, entry);
   }
   return file_.append(header(), lines);
@@ -130,13 +131,15 @@ Result<> BuildLog::record(std::span<const NodeId> outputs, const LogEntry& entry
 void BuildLog::record_unfinished(std::span<const NodeId> outputs, int32_t now_ms) {
   std::string lines;
   for (const NodeId output : outputs) format(lines, output, {now_ms, now_ms, 0, 0});
+  unfinished_.insert(outputs.begin(), outputs.end());
   if (file_.append(header(), lines) || !file_.is_behind()) return;
   // The disk is full, and the file must not go on vouching for them: it is written anew, when it
   // can.
   file_.discard();
   std::string all;
   for (size_t i = 0; i < outputs_.size(); ++i) format(all, outputs_[i], entries_[i]);
-  static_cast<void>(file_.append(header(), all + lines));
+  for (const NodeId output : unfinished_) format(all, output, {now_ms, now_ms, 0, 0});
+  static_cast<void>(file_.append(header(), all));
 }
 
 Result<> BuildLog::close() {

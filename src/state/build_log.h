@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +25,10 @@ struct LogEntry {
   uint64_t command_hash = 0;
 
   bool is_unfinished() const { return time == 0 && command_hash == 0; }
+  // Tells one run from another, also after `-t restat`.
+  uint64_t span() const {
+    return uint64_t{static_cast<uint32_t>(start_ms)} << 32U | static_cast<uint32_t>(end_ms);
+  }
   int64_t duration_ms() const { return int64_t{end_ms} - start_ms; }
 };
 
@@ -71,6 +76,7 @@ class BuildLog {
   bool found_ = false;
   bool torn_ = false;
   size_t line_count_ = 0;
+  std::set<NodeId> unfinished_;  // Marked in the file, and not in entries_.
   std::vector<NodeId> outputs_;
   std::vector<LogEntry> entries_;      // Beside outputs_.
   IdVector<NodeId, uint32_t> places_;  // In entries_, counting from 1.

@@ -27,7 +27,13 @@ Result<> LogFile::write_held(std::string_view header) {
   const Result<uint64_t> size = file_->size();
   UKEMI_TRY(size);
   Result<> written = file_->write(*size == 0 ? std::string(header) + held_ : held_);
-  if (!written) static_cast<void>(file_->truncate(*size));  // Half a record would spoil the next.
+  if (written) return {};
+  // Half a record would spoil the next, and an empty file reads as a damaged one.
+  static_cast<void>(file_->truncate(*size));
+  if (*size == 0 && is_disk_full(written.error()) && !is_symbolic_link(path_.c_str())) {
+    close();
+    static_cast<void>(remove_file(path_));
+  }
   return written;
 }
 

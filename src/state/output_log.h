@@ -26,8 +26,9 @@ struct OutputRecord {
   uint32_t duration_ms = 0;
   FileTime log_time = 0;  // The next two hold only while .ninja_log has this time for the output.
   uint64_t size = 0;      // kUnfinished from the start of a command until it has succeeded.
-  uint64_t sources = 0;   // A digest of their times and sizes, or 0.
-  uint64_t check = 0;     // The hash of all the above.
+  uint64_t sources =
+      0;               // A digest of their times and sizes, or 0. If unfinished, LogEntry::span().
+  uint64_t check = 0;  // The hash of all the above.
 };
 
 class OutputLog {

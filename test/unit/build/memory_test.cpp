@@ -70,6 +70,15 @@ TEST_CASE("A first guess goes by the kind of command, and counts nvcc's threads"
   CHECK_FALSE(command_traits("c++ a.o -o a && ./a --send-mail", false).repeatable);
 }
 
+TEST_CASE("Unknown programs learn from each other") {
+  MemoryForecast forecast;
+  const MemoryNeed unseen = forecast.need_of({.kind = "unseen"}, {});
+  CHECK(unseen.expected() == 1024 * kMegabyte);
+  for (int kind = 0; kind < 8; ++kind)
+    forecast.need_of({.kind = cat(kind)}, {}).note_peak(9 * kMegabyte);
+  CHECK(unseen.expected() == 9 * kMegabyte);
+}
+
 TEST_CASE("A compiler may start while another runs out, if their peaks will not meet") {
   MemoryForecast forecast;
   const bool repeatable = GENERATE(true, false);
