@@ -151,6 +151,13 @@ def test_chrome_trace(ukemi, stored_journal, tmp_path):
     assert memory == [reading["bytes"] for reading in trace["readings"]] != []
 
 
+def test_page_that_cannot_be_printed_is_an_error(bin_dir, stored_journal, tmp_path):
+    stored_journal(TRACED)
+    with open("/dev/full", "w") as full:
+        command = [bin_dir / "ukemi", "report", tmp_path, "-o", "-"]
+        assert subprocess.run(command, stdout=full, stderr=subprocess.DEVNULL).returncode == 2
+
+
 def test_output_goes_where_it_is_told(ukemi, stored_journal, tmp_path):
     stored_journal(TRACED)
     assert ukemi("report", "-o", "my page.html", ".").returncode == 0

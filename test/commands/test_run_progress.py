@@ -104,8 +104,9 @@ def test_build_goes_on_when_the_sessions_folder_is_gone(watch, tmp_path):
 
 
 def test_another_ninja_is_named(watch, tmp_path, stock_ninja):
-    with watch(f"{stock_ninja} >log") as run:
+    with watch(f": pip install x; {stock_ninja} >log") as run:
         program = run.until("Ukemi is not this build's ninja.* it runs (.*)\n")[1]
+        run.until("To fix it: run `ukemi link`")
         release(tmp_path)
         assert run.finish() == 0
     assert program == str(stock_ninja.resolve())

@@ -8,6 +8,7 @@
 #include "app/run/rival_watch.h"
 #include "base/environment.h"
 #include "base/files.h"
+#include "toolchain/pattern.h"
 
 namespace ukemi {
 namespace {
@@ -20,11 +21,13 @@ constexpr int64_t kLongestHoldMs = 20'000;
 
 void tell(const std::string& lines) { std::fputs(lines.c_str(), stderr); }
 
-std::string rival_lines(const Launch& launch, const std::string& program) {
+std::string rival_lines(const std::string& program) {
+  // An isolated scikit-build-core may also take the ninja of the user's own environment.
+  const bool is_temporary = matches(program, R"(build-env-|/builds-v\d)");
   return own_line(
              cat("warning: Ukemi is not this build's ninja, so nothing will be mended: it runs ",
                  program)) +
-         own_line(launch.command.isolated
+         own_line(is_temporary
                       ? "  To fix it: install its build requirements, and add --no-build-isolation"
                       : "  To fix it: run `ukemi link` in the environment that this ninja is from");
 }
@@ -78,7 +81,7 @@ CommandEnd supervise(const Launch& launch, const ForegroundCommand& command, Sup
       tell(news.take_mends());
     }
     if (const auto program = options.expects_ukemi ? rivals.look(board, now_ms) : std::nullopt) {
-      rival = rival_lines(launch, *program);
+      rival = rival_lines(*program);
       tell((stderr_is_terminal() ? "\n" : "") + rival);  // pip's spinner has begun a line.
     }
   }
