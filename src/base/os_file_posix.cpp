@@ -109,7 +109,7 @@ Result<size_t> OsFile::read_some(std::span<char> buffer) {
 
 Result<std::string> OsFile::read_rest() {
   std::string text;
-  std::array<char, size_t{32} << 10> buffer;
+  std::array<char, size_t{8} << 10> buffer;
   for (;;) {
     const Result<size_t> count = read_some(buffer);
     UKEMI_TRY(count);
