@@ -149,6 +149,8 @@ Result<> NinjaPlace::displace() {
 // For a displaced ninja whose script has gone.
 Result<> NinjaPlace::settle_displaced() {
   if (!is_there(displaced_)) return {};
+  // Someone has undone it by hand, with a symbolic link.
+  if (files::real_path(ninja_) == displaced_) return move(displaced_, ninja_);
   const bool uninstalled = is_there(package_) && !files::exists(package_);
   if (uninstalled || have_same_bytes(displaced_, ninja_)) return discard(displaced_);
   if (!is_there(ninja_)) {

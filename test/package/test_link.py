@@ -79,6 +79,16 @@ def test_writing_through_the_link_harms_nothing(environment, stock_ninja, tmp_pa
     assert (environment.bin / "ninja.before-ukemi").samefile(tmp_path / "cached")
 
 
+def test_undoing_it_by_hand_loses_nothing(environment, stock_ninja):
+    add_ninja(environment.ninja, stock_ninja)
+    before = environment.contents()
+    environment.run("ukemi", "link")
+    environment.ninja.unlink()
+    environment.ninja.symlink_to(".ninja-before-ukemi")
+    environment.run("ukemi", "unlink")
+    assert environment.contents() == before
+
+
 @pytest.mark.parametrize("by_conda", [False, True])
 def test_a_removed_link_brings_back_only_a_ninja_that_is_still_installed(
     environment, stock_ninja, by_conda
