@@ -23,4 +23,6 @@ target_compile_options(ukemi_warnings INTERFACE
   -Wno-missing-field-initializers
   # GCC 12 reports an overlap inside std::string's operator+ (GCC bug 105329).
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  # It also takes the unused alternative of a moved std::variant for an uninitialised value.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
   $<$<BOOL:${UKEMI_WERROR}>:-Werror>)
