@@ -76,10 +76,10 @@ def _has_terminal() -> bool:
 
 
 def relay_notes() -> None:
-    """Does nothing at a terminal, where the program speaks for itself."""
+    """Does nothing at a terminal or under `ukemi run`, where the program speaks for itself."""
     global _relay
     shell = _notebook_shell()
-    if not _relay and (shell or not _has_terminal()):
+    if not _relay and (shell or not (_has_terminal() or "UKEMI_RUN" in os.environ)):
         _relay = Relay()
         _relay.start()
         atexit.register(_relay.close)

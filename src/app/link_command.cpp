@@ -28,7 +28,9 @@ Result<std::string> choose_prefix(const Arguments& arguments, std::string_view c
   }
   if (!arguments.empty()) {
     if (!arguments[0].empty() && files::is_folder(arguments[0] + "/bin")) return arguments[0];
-    return Error{cat("\"", arguments[0], "\" is not an environment: it has no bin folder")};
+    return Error{cat("\"", arguments[0],
+                     "\" is not an environment: it has no bin folder. Name the ",
+                     "folder above bin")};
   }
   const Result<std::string> program = own_program_path();
   UKEMI_TRY(program);

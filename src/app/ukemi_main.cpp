@@ -1,7 +1,9 @@
 #include "app/ukemi_main.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
+#include <cstring>
 
 #include "app/subcommands.h"
 #include "base/spelling.h"
@@ -69,7 +71,10 @@ Result<int> dispatch(const Arguments& arguments) {
 }  // namespace
 
 int ukemi_main(const Arguments& arguments) {
-  const Result<int> status = dispatch(arguments);
+  Result<int> status = dispatch(arguments);
+  if (status && (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)) {
+    status = Error{cat("cannot write to standard output: ", std::strerror(errno))};
+  }
   if (status) return *status;
   std::fputs(own_line("error: " + status.error().message).c_str(), stderr);
   return 2;

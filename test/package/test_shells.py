@@ -105,6 +105,12 @@ def test_a_mistyped_command_gets_a_guess(bin_dir):
     assert done.returncode == 2 and "did you mean 'doctor'?" in done.stderr
 
 
+def test_output_that_cannot_be_written_is_an_error(bin_dir):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([bin_dir / "ukemi", "env"], stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 2 and b"No space left" in done.stderr
+
+
 def test_man_page_is_valid_and_says_all_that_help_says(ukemi, helps):
     if not shutil.which("mandoc"):
         pytest.skip("mandoc is not installed: run scripts/setup")
