@@ -1,6 +1,7 @@
 #include "build/tracer.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ukemi {
 namespace {

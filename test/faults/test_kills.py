@@ -158,7 +158,7 @@ def test_a_soft_limit_on_descriptors_that_is_too_low_for_ukemi_itself(bench):
 @slow
 def test_row_25_a_soft_limit_on_the_stack(bench):
     cuda.stage(bench)
-    under(bench, f"--stack={96 << 10}:")
+    under(bench, f"--stack={64 << 10}:")
     bench.says(cuda.builds(bench, "process-limit", "."), "ulimit -S -s ")
 
 
