@@ -133,7 +133,7 @@ std::string for_fish() {
 
 }  // namespace
 
-Result<int> completion_command(Arguments arguments) {
+Result<int> completion_command(const Arguments& arguments) {
   const std::string shell = arguments.size() == 1 ? arguments[0] : "";
   if (shell != "bash" && shell != "zsh" && shell != "fish") {
     return Error{"usage: ukemi completion bash|zsh|fish"};

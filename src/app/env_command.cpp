@@ -17,7 +17,7 @@ std::string quote_for_every_shell(std::string_view text) {
 
 }  // namespace
 
-Result<int> env_command(Arguments arguments) {
+Result<int> env_command(const Arguments& arguments) {
   if (!arguments.empty()) return Error{"usage: eval \"$(ukemi env)\", in bash, zsh or fish"};
   const Result<std::string> folder = ninja_shim_folder();
   UKEMI_TRY(folder);

@@ -57,7 +57,7 @@ bool is_refusal(const Error& error) {
 
 }  // namespace
 
-Result<int> link_command(Arguments arguments) {
+Result<int> link_command(const Arguments& arguments) {
   const Result<std::string> prefix = choose_prefix(arguments, "link");
   UKEMI_TRY(prefix);
   const Result<std::string> program = own_program_path();
@@ -76,7 +76,7 @@ Result<int> link_command(Arguments arguments) {
   return 0;
 }
 
-Result<int> unlink_command(Arguments arguments) {
+Result<int> unlink_command(const Arguments& arguments) {
   const Result<std::string> prefix = choose_prefix(arguments, "unlink");
   UKEMI_TRY(prefix);
   UKEMI_TRY(change(*prefix, &NinjaPlace::give_back));

@@ -15,7 +15,7 @@ std::string entry(const std::string& term, std::string_view text) {
 
 }  // namespace
 
-Result<int> man_command(Arguments arguments) {
+Result<int> man_command(const Arguments& arguments) {
   if (!arguments.empty()) return Error{"usage: ukemi man"};
   std::string page = cat(".TH UKEMI 1 \"\" \"ukemi " UKEMI_VERSION "\"\n", R"(.SH NAME
 ukemi \- a ninja that mends failing nvcc and C++ commands

@@ -87,7 +87,7 @@ Result<> NinjaPlace::take(const std::string& program) {
   const bool fresh = !is_there(folder_);
   if (const Result<> prepared = prepare_folder(program); !prepared) {
     if (fresh) files::remove_tree(folder_);
-    return prepared;
+    return prepared.error();
   }
   if (!linked) {
     UKEMI_TRY(settle_displaced());

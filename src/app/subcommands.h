@@ -2,6 +2,7 @@
 // the man page are all made from it.
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -25,7 +26,7 @@ struct Subcommand {
   std::string_view details;  // Lines of at most 90 characters.
   OperandKind operand = OperandKind::kNone;
   std::vector<SubcommandOption> options;
-  Result<int> (*run)(Arguments) = nullptr;
+  std::function<Result<int>(Arguments)> run;
 };
 
 struct DocumentedVariable {

@@ -19,11 +19,11 @@ Result<int> run_command(Arguments arguments);
 Result<int> unlock_command(Arguments arguments);
 Result<int> report_command(Arguments arguments);
 Result<int> cache_command(Arguments arguments);
-Result<int> link_command(Arguments arguments);
-Result<int> unlink_command(Arguments arguments);
-Result<int> env_command(Arguments arguments);
-Result<int> completion_command(Arguments arguments);
-Result<int> man_command(Arguments arguments);
+Result<int> link_command(const Arguments& arguments);
+Result<int> unlink_command(const Arguments& arguments);
+Result<int> env_command(const Arguments& arguments);
+Result<int> completion_command(const Arguments& arguments);
+Result<int> man_command(const Arguments& arguments);
 
 // Removes the flag from the arguments. False if it was not there.
 bool take_flag(Arguments& arguments, std::string_view flag);
