@@ -59,7 +59,10 @@ StoredHeader HeaderStore::find(const HeaderRecipe& recipe) {
     const Fields fields = unpack_record(stamps, 2).value_or(Fields(2));
     for (const std::string_view path : split(fields[0], "\n")) header.inputs.emplace_back(path);
     if (stamps == stamps_of(header.inputs)) {
-      if (files::exists(entry + "/failed")) return {};
+      if (files::exists(entry + "/failed")) {
+        debug_log(cat("fast: no header, for the reason in ", entry, "/failed"));
+        return {};
+      }
       note_use(entry);
       header.state = StoredHeader::State::kReady;
       return header;

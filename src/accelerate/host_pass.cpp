@@ -3,6 +3,7 @@
 #include "accelerate/line_shift.h"
 #include "accelerate/step_store.h"
 #include "base/files.h"
+#include "base/lists.h"
 #include "base/os_file.h"
 #include "base/quote.h"
 #include "base/text.h"
@@ -103,22 +104,21 @@ JobStep HostPass::step_for(const std::string& folder, const std::string& options
                               cat(command_, options, " -S ", folder, "/", NvccPlan::kHostSource,
                                   " -o ", assembly_in(folder)),
                               kMegabytes);
-  step.environment = script_.environment;
+  append(step.environment, script_.environment);
   return step;
 }
 
 // Writes the sources, whole into `folder` and, for a stored header, cut into its subfolder.
-Result<std::optional<Shortcut>> HostPass::lay_out(const Input& input,
-                                                  const std::string& folder) const {
+Result<std::optional<Shortcut>> HostPass::lay_out(Input& input, const std::string& folder) const {
   UKEMI_TRY(write_sources(folder, input.text.source, input.text.stub));
   if (!shortcuts_may_serve(source_)) return std::optional<Shortcut>();
   if (std::optional<CutSource> cut = cut_after_torch(input.text)) {
-    HeaderRecipe recipe{.command = script_.host.command, .text = std::move(cut->head)};
-    recipe.key = digest({script_.host.identity, recipe.text});
+    // No warning is lost: the source that orders the header has compiled without any.
+    HeaderRecipe recipe{.command = script_.host.command + " -w", .text = std::move(cut->head)};
+    recipe.key = digest({script_.host.identity, without_device_bodies(recipe.text)});
     const StoredHeader header = bench_->shop().headers.find(recipe);
     if (header.state == StoredHeader::State::kWanted) {
-      bench_->shop().headers.order(std::move(recipe), {});
-      set_mark(header_mark(script_.host));
+      input.wanted = std::move(recipe);
     } else if (header.state == StoredHeader::State::kReady) {
       UKEMI_TRY(write_sources(folder + "/cut", cut->tail, input.text.stub));
       return std::optional(
@@ -151,6 +151,10 @@ void HostPass::run(const InputPtr& input, const std::string& folder,
         files::read(assembly_in(was_cut ? folder + "/cut" : folder)).value_or("");
     if (was_cut) text = restore_module_id(*text, input->text.module_id);
     if (!text) return std::nullopt;
+    if (input->wanted && outcome.output.empty()) {
+      self->bench_->shop().headers.order(*input->wanted, {});
+      set_mark(header_mark(self->script_.host));
+    }
     if (!text->empty()) keep_step(input->key, {outcome.output, {*text}});
     return HostAssembly{outcome, *std::move(text)};
   };

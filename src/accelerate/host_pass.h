@@ -37,13 +37,14 @@ class HostPass : public std::enable_shared_from_this<HostPass> {
     HostText text;
     std::string key;
     std::optional<HostAssembly> stored;
+    std::optional<HeaderRecipe> wanted;  // To order if the compile is quiet.
   };
-  using InputPtr = std::shared_ptr<const Input>;
+  using InputPtr = std::shared_ptr<Input>;
 
   InputPtr look_up(HostText text) const;
   std::string latest_key() const;
   JobStep step_for(const std::string& folder, const std::string& options) const;
-  Result<std::optional<Shortcut>> lay_out(const Input& input, const std::string& folder) const;
+  Result<std::optional<Shortcut>> lay_out(Input& input, const std::string& folder) const;
   void start(const InputPtr& input);
   void run(const InputPtr& input, const std::string& folder,
            const std::optional<Shortcut>& shortcut);

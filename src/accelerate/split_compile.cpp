@@ -123,7 +123,7 @@ class SplitCompile : public std::enable_shared_from_this<SplitCompile> {
 
   JobStep job_for(const PlannedStep& step) const {
     JobStep job = bench_->step(step.name, step.command, megabytes_for(step.kind));
-    job.environment = script_.environment;
+    append(job.environment, script_.environment);
     return job;
   }
 
