@@ -36,14 +36,15 @@ std::string stamps_of(const Paths& inputs) {
   return pack_record({join(inputs, "\n"), stamps});
 }
 
-// A header that warns is of no use: the compiles that use it would not repeat the warning.
+// A header that warns is of no use: the compiles that use it would not repeat the warning. One
+// that lacked room or was killed may be tried again.
 std::string script_for(const HeaderRecipe& recipe) {
   return cat("e=", quote_word(entry_of(recipe)), "\ncd ",
              recipe.folder.empty() ? "/" : quote_word(recipe.folder), " && if TMPDIR=$e ",
              recipe.command, R"( -x c++-header "$e/header.h" -o "$e/draft" >"$e/log" 2>&1 &&
   test ! -s "$e/log"
 then sync "$e/draft"; mv "$e/draft" "$e/header.h.gch"
-else rm -f "$e/draft"; grep -q 'header\.h\|: warning' "$e/log" && mv "$e/log" "$e/failed"
+else rm -f "$e/draft"; grep -v PCH "$e/log" | grep -q ':[0-9]*:[0-9]*: ' && mv "$e/log" "$e/failed"
 fi
 )");
 }
@@ -90,6 +91,11 @@ void HeaderStore::order(HeaderRecipe recipe, const Paths& inputs) {
 
 void HeaderStore::discard(const StoredHeader& header) {
   files::remove_tree(files::parent(header.path));
+}
+
+void HeaderStore::retire(const StoredHeader& header) {
+  static_cast<void>(write_file(files::parent(header.path) + "/failed", "Compiles fail with it.\n"));
+  files::remove_tree(header.path + ".gch");
 }
 
 // With the lock held, so an entry that is not settled was left by a job that died.

@@ -33,6 +33,8 @@ class HeaderStore {
   StoredHeader find(const HeaderRecipe& recipe);
   void order(HeaderRecipe recipe, const Paths& inputs);
   static void discard(const StoredHeader& header);
+  // Also keeps it from being made again.
+  static void retire(const StoredHeader& header);
 
   void make_ordered();
 

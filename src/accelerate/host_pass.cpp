@@ -23,6 +23,16 @@ Result<> write_sources(const std::string& folder, std::string_view source, std::
   return write_file(cat(folder, "/", NvccPlan::kFatbin), fatbin_stand_in());
 }
 
+// The source includes this one file of the toolkit's. Other folders would keep the header unshared.
+std::string runtime_folder(const std::string& command) {
+  const Result<CompilerCall> call = CompilerCall::parse_text(command);
+  for (const std::string& folder : call ? call->include_folders() : Paths()) {
+    if (files::exists(folder + "/crt/host_runtime.h"))
+      return files::resolve(files::real_path("."), folder);
+  }
+  return {};
+}
+
 std::string header_mark(const CompilerIdentity& compiler) {
   return digest({"host header", compiler.identity});
 }
@@ -113,14 +123,17 @@ Result<std::optional<Shortcut>> HostPass::lay_out(Input& input, const std::strin
   UKEMI_TRY(write_sources(folder, input.text.source, input.text.stub));
   if (!shortcuts_may_serve(source_)) return std::optional<Shortcut>();
   if (std::optional<CutSource> cut = cut_after_torch(input.text)) {
+    const std::string runtime = quote_word(runtime_folder(command_));
     // No warning is lost: the source that orders the header has compiled without any.
-    HeaderRecipe recipe{.command = script_.host.command + " -w", .text = std::move(cut->head)};
-    recipe.key = digest({script_.host.identity, without_device_bodies(recipe.text)});
+    HeaderRecipe recipe{.command = cat(script_.host.command, " -w -I ", runtime),
+                        .text = std::move(cut->head)};
+    recipe.key = digest(
+        {script_.host.identity, script_.tool_stamps, runtime, without_device_bodies(recipe.text)});
     const StoredHeader header = bench_->shop().headers.find(recipe);
     if (header.state == StoredHeader::State::kWanted) {
       input.wanted = std::move(recipe);
     } else if (header.state == StoredHeader::State::kReady) {
-      UKEMI_TRY(write_sources(folder + "/cut", cut->tail, input.text.stub));
+      UKEMI_TRY(write_sources(folder + "/cut", cut->tail, cut->stub));
       return std::optional(
           Shortcut{.step = step_for(folder + "/cut", " -include " + quote_word(header.path)),
                    .header = header});

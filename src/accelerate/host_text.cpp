@@ -1,8 +1,11 @@
 #include "accelerate/host_text.h"
 
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "accelerate/text_lines.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "toolchain/pattern.h"
 
@@ -28,17 +31,16 @@ size_t end_of(std::string_view folder, std::string_view source) {
   return end;
 }
 
-// Whether head and tail open an unnamed namespace in the same scope, or the tail names the head's.
-bool share_unnamed(std::string_view head, std::string_view tail, const std::string& name) {
-  constexpr std::string_view kUsing = "using namespace ::";
-  for (size_t at = 0; (at = head.find(name, at)) != std::string_view::npos; at += name.size()) {
-    const size_t start = head.rfind(' ', at) + 1;
-    if (!head.substr(0, start + 2).ends_with(kUsing)) continue;
-    if (at == start + 2 || contains(tail, head.substr(start + 2, at + name.size() - start - 2))) {
-      return true;
+// The scopes in which the text opens an unnamed namespace, as "torch::jit::". The global one is "".
+std::vector<std::string> scopes_with_unnamed(std::string_view text, const std::string& name) {
+  std::vector<std::string> scopes;
+  for (size_t at = 0; (at = text.find(name, at)) != std::string_view::npos; at += name.size()) {
+    const size_t start = text.rfind(' ', at) + 3;
+    if (text.substr(0, start).ends_with("using namespace ::")) {
+      add_once(scopes, text.substr(start, at - start));
     }
   }
-  return false;
+  return scopes;
 }
 
 }  // namespace
@@ -79,8 +81,16 @@ std::optional<CutSource> cut_after_torch(const HostText& text) {
   }
   parts.tail += source.substr(cut);
   const std::string name = cat(kUnnamed, text.module_id);
-  if (!share_unnamed(parts.head, parts.tail, name)) {
-    parts.head = replace_all(parts.head, name, kSharedUnnamed);
+  const std::vector<std::string> scopes = scopes_with_unnamed(parts.head, name);
+  const auto is_also_the_tails = [&](const std::string& scope) {
+    return scope.empty() || contains(parts.tail, scope + name);
+  };
+  parts.stub = text.stub;
+  if (std::ranges::any_of(scopes, is_also_the_tails)) return parts;
+  parts.head = replace_all(parts.head, name, kSharedUnnamed);
+  // The stub registers the head's device variables.
+  for (const std::string& scope : scopes) {
+    parts.stub = replace_all(parts.stub, scope + "_NV_ANON_NAMESPACE", cat(scope, kSharedUnnamed));
   }
   return parts;
 }

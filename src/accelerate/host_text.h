@@ -21,6 +21,7 @@ std::string without_device_bodies(std::string_view source);
 struct CutSource {
   std::string head;
   std::string tail;
+  std::string stub;
 };
 std::optional<CutSource> cut_after_torch(const HostText& text);
 

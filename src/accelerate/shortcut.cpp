@@ -33,11 +33,11 @@ void learn(const std::string& source, const StoredHeader& header, bool shortcut_
   set_mark(noisy_mark(source), !local.output.empty());
   if (header.path.empty() || !local.output.empty()) return;
   // The header alone was to blame.
-  if (shortcut_failed) {
-    HeaderStore::discard(header);
-  } else {
-    set_mark(noisy_mark(source));
-  }
+  if (!shortcut_failed) return set_mark(noisy_mark(source));
+  // It may be damaged, and is made once more.
+  const std::string failed_before = digest({"header failed", header.path});
+  is_marked(failed_before) ? HeaderStore::retire(header) : HeaderStore::discard(header);
+  set_mark(failed_before);
 }
 
 }  // namespace

@@ -27,6 +27,9 @@ void fail(const char* function, const char* file, unsigned line);
 template <class T> T twice(T value) { return value + value; }
 constexpr int kScale = 3;
 namespace detail { namespace { inline int unnamed() { return 7; } } }
+#ifdef __CUDACC__
+namespace detail { namespace { __device__ int ignore; } }
+#endif
 inline int seven() { return detail::unnamed(); }
 }
 #define TORCH_CHECK(ok) if (!(ok)) torch::fail(__func__, __FILE__, static_cast<unsigned>(__LINE__))

@@ -89,7 +89,9 @@ def test_nvccs_host_pass_shares_a_header_among_files(extension, tmp_path):
     extension.write("k.cu", KERNEL).build()
     extension.edit("k.cu", "100", "101")
     extension.build()
-    assert len(stored_headers()) == 1
+    (header,) = stored_headers()
+    # Some machines have CUDA's headers in the compiler's own path too.
+    assert b"/usr/local/include/crt/" not in header.read_bytes()
     other = extension.copy(tmp_path / "other")
     (other.source / "k.cu").rename(other.source / "longer_name.cu")
     assert other.check().did("used stored header")

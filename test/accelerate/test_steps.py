@@ -50,7 +50,9 @@ def test_a_file_of_templates_has_one_module_id(extension):
     )
     build = extension.write("k.cu", templates).check(objects=False)
     # The host registers the kernel under a name that the device code must have too.
-    names = re.findall(rb"\0(_ZN\d+_GLOBAL__N_\w+\d5scaleIiEEvPT_)(?=\0)", build.objects()["k.cu.o"])
+    names = re.findall(
+        rb"\0(_ZN\d+_GLOBAL__N_\w+\d5scaleIiEEvPT_)(?=\0)", build.objects()["k.cu.o"]
+    )
     assert in_steps(build) and len(names) >= 2 and len(set(names)) == 1
 
 
