@@ -24,6 +24,10 @@ BaseFolder::BaseFolder(const TameCall& tame) {
   const auto holds_torch = [&](const std::string& include) {
     return include.ends_with("/torch/include") && holds(include);
   };
+  // A copy of the project would still read these here.
+  for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+    if (std::ranges::any_of(folder_list(name), holds)) return;
+  }
   if (is_plain_path(folder) && files::parent(folder) != "/" && !holds(environment("HOME")) &&
       !holds(temp_folder()) && std::ranges::none_of(tame.call.include_folders(), holds_torch)) {
     path_ = folder;

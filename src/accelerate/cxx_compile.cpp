@@ -91,7 +91,7 @@ class CxxCompile : public std::enable_shared_from_this<CxxCompile> {
       list("all", call + " -M");
     }
     if (has_header() && !tame_.lists_system_headers) list("own", call + " -MM");
-    if (header_.state == StoredHeader::State::kWanted) {
+    if (header_.state != StoredHeader::State::kAbsent) {
       list("header", cat(recipe_->command, " -x c++ ", folder_, "/header.h -M"));
     }
   }
@@ -124,18 +124,19 @@ class CxxCompile : public std::enable_shared_from_this<CxxCompile> {
 
   // False if the compile used a header that is not what the source includes.
   bool check() {
-    if (std::optional<Paths> inputs = read_depfile(list_file("header"));
-        inputs && !inputs->empty()) {
-      inputs->erase(inputs->begin());
-      bench_->shop().headers.order(*recipe_, *inputs);
+    Paths included = read_depfile(list_file("header")).value_or(Paths());
+    if (!included.empty()) included.erase(included.begin());
+    if (!included.empty() && header_.state == StoredHeader::State::kWanted) {
+      bench_->shop().headers.order(*recipe_, included);
     }
     const bool in_depfile = tame_.lists_system_headers && !used_header_;
     inputs_ = read_depfile(in_depfile ? tame_.depfile : list_file("all"));
     if (!used_header_) return true;
     if (!inputs_) return false;
     const std::unordered_set<std::string_view> read(inputs_->begin(), inputs_->end());
-    if (!std::ranges::all_of(header_.inputs,
-                             [&](const auto& path) { return read.contains(path); })) {
+    if (included != header_.inputs || !std::ranges::all_of(header_.inputs, [&](const auto& path) {
+          return read.contains(path);
+        })) {
       HeaderStore::discard(header_);
       return false;
     }

@@ -5,6 +5,7 @@
 #include "accelerate/record.h"
 #include "accelerate/step_store.h"
 #include "accelerate/store_folder.h"
+#include "base/change_time.h"
 #include "base/debug_log.h"
 #include "base/files.h"
 #include "base/quote.h"
@@ -32,7 +33,8 @@ bool is_settled(const std::string& entry) {
 
 std::string stamps_of(const Paths& inputs) {
   std::string stamps;
-  for (const std::string& path : inputs) stamps += files::stamp(path) + "\n";
+  for (const std::string& path : inputs)
+    stamps += cat(files::stamp(path), " ", change_time(path), "\n");
   return pack_record({join(inputs, "\n"), stamps});
 }
 

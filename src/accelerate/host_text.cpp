@@ -75,10 +75,19 @@ std::optional<CutSource> cut_after_torch(const HostText& text) {
   const size_t second_line = source.find('\n');
   CutSource parts{.head = cat("# 1 \"head\"", source.substr(second_line, cut - second_line)),
                   .tail = "# 1 \"head\" 3\n"};
-  // GCC does not keep these in a precompiled header.
+  // GCC keeps the effect of no pragma in a precompiled header.
+  int visibilities = 0;
   for (TextLines lines(parts.head); lines.next();) {
-    if (lines.whole().starts_with("#pragma GCC diagnostic")) parts.tail += lines.whole();
+    const std::string_view line = lines.whole();
+    if (line.starts_with("#pragma GCC diagnostic")) {
+      parts.tail += line;
+    } else if (line.starts_with("#pragma GCC visibility")) {
+      visibilities += contains(line, "push") ? 1 : -1;
+    } else if (line.starts_with("#pragma") && !matches(line, R"(\A#pragma (unroll|omp|nv_))")) {
+      return std::nullopt;
+    }
   }
+  if (visibilities != 0) return std::nullopt;
   parts.tail += source.substr(cut);
   const std::string name = cat(kUnnamed, text.module_id);
   const std::vector<std::string> scopes = scopes_with_unnamed(parts.head, name);

@@ -4,6 +4,7 @@
 
 #include "accelerate/compiler_identity.h"
 #include "accelerate/record.h"
+#include "base/change_time.h"
 #include "base/files.h"
 #include "base/lists.h"
 #include "base/quote.h"
@@ -35,6 +36,19 @@ std::string header_names(const std::string& folder, int depth) {
     }
   }
   return names;
+}
+
+bool is_library_file(std::string_view path) {
+  return path.starts_with("/usr/") || contains(path, "/torch/include/");
+}
+
+// A quoted #include looks beside the including file first.
+std::string headers_beside(const std::string& folders) {
+  std::string names;
+  for (const std::string_view folder : split(folders, "\n")) {
+    names += header_names(std::string(folder), 0) + "/";
+  }
+  return digest({names});
 }
 
 }  // namespace
@@ -76,8 +90,9 @@ JobStep ObjectCache::lookup_step(const Workbench& bench) const {
 
 std::optional<std::string> ObjectCache::unpack() const {
   const std::optional<Fields> fields =
-      unpack_record(files::read(folder_ + "/result.o").value_or(""), 3);
-  if (!fields || !write_file(tame_.object, (*fields)[0]) ||
+      unpack_record(files::read(folder_ + "/result.o").value_or(""), 5);
+  if (!fields || headers_beside((*fields)[3]) != (*fields)[4] ||
+      !write_file(tame_.object, (*fields)[0]) ||
       (!tame_.depfile.empty() && !write_file(tame_.depfile, base_.unmask((*fields)[1])))) {
     return std::nullopt;
   }
@@ -87,16 +102,25 @@ std::optional<std::string> ObjectCache::unpack() const {
 std::optional<JobStep> ObjectCache::store_step(const Workbench& bench,
                                                const std::string& diagnostics,
                                                const Paths& inputs) const {
+  const FileTime started = change_time(folder_ + "/started");
   Paths portable;
+  Paths folders;
   for (const std::string& path : inputs) {
-    if (!files::is_older(path, folder_ + "/started")) return std::nullopt;
+    const FileTime changed = change_time(path);
+    if (changed == kMissing || changed >= started) return std::nullopt;
     portable.push_back(base_.relative(path));
+    if (is_library_file(path)) continue;
+    // The assembler reads a file that no depfile names.
+    if (contains(files::read(path).value_or(""), ".incbin")) return std::nullopt;
+    add_once(folders, files::parent(portable.back()));
   }
+  const std::string places = join(folders, "\n");
   const std::optional<std::string> list = depfile_text("result.o", portable);
   const Result<std::string> object = files::read(tame_.object);
   if (!list || !object) return std::nullopt;
-  const std::string record = pack_record(
-      {*object, base_.mask(files::read(tame_.depfile).value_or("")), base_.mask(diagnostics)});
+  const std::string record =
+      pack_record({*object, base_.mask(files::read(tame_.depfile).value_or("")),
+                   base_.mask(diagnostics), places, headers_beside(places)});
   const std::string script = cat("cd ", folder_, " && cp made.o result.o && cp made.d result.d\n");
   if (!write_file(folder_ + "/made.o", record) ||
       !write_file(folder_ + "/made.d", replace_all(*list, "result.o :", "result.o:")) ||

@@ -1,5 +1,7 @@
 #include "accelerate/source_scan.h"
 
+#include <algorithm>
+
 #include "accelerate/dependencies.h"
 #include "base/files.h"
 #include "base/lists.h"
@@ -22,9 +24,19 @@ std::string code_of(const std::string& path) {
                     R"(\1)");
 }
 
+Paths project_folders(const TameCall& tame) {
+  Paths folders = tame.call.include_folders();
+  std::erase_if(folders, [](const std::string& folder) {
+    return matches(folder, R"(/torch/include|/include/python\d|/cccl\z|/\.ukemi/slim)") ||
+           files::exists(folder + "/cuda_runtime.h");
+  });
+  return folders;
+}
+
 enum class Scan { kGoOn, kFoundTorch, kStopped };
 
-Scan collect_includes(const std::string& path, int depth, std::string& includes) {
+Scan collect_includes(const std::string& path, const Paths& folders, int depth,
+                      std::string& includes) {
   const std::string code = code_of(path);
   for (const std::string_view line : split(code, "\r\n")) {
     if (matches(line, R"(\A\s*(#\s*pragma\s+once\s*)?\z)")) continue;
@@ -33,12 +45,16 @@ Scan collect_includes(const std::string& path, int depth, std::string& includes)
     const std::string& name = include->groups[1];
     const std::string beside = files::resolve(files::parent(path), name);
     if (include->groups[0] == "\"" && files::exists(beside)) {
-      const Scan scan =
-          depth < kMostDepth ? collect_includes(beside, depth + 1, includes) : Scan::kStopped;
+      const Scan scan = depth < kMostDepth ? collect_includes(beside, folders, depth + 1, includes)
+                                           : Scan::kStopped;
       if (scan != Scan::kGoOn) return scan;
       continue;
     }
-    if (!matches(name, kLibraryHeader)) return Scan::kStopped;
+    const auto has_it = [&](const std::string& folder) {
+      return files::exists(files::resolve(folder, name));
+    };
+    if (!matches(name, kLibraryHeader) || std::ranges::any_of(folders, has_it))
+      return Scan::kStopped;
     includes += cat("#include <", name, ">\n");
     if (matches(name, kAllOfTorch)) return Scan::kFoundTorch;
   }
@@ -51,21 +67,19 @@ std::optional<std::string> leading_includes(const TameCall& tame) {
   std::string includes;
   // A stored header has to come first, so it takes these in.
   for (const std::string& forced : tame.call.values(Opt::kForcedInclude)) {
-    if (contains(forced, "\"") || (!forced.starts_with('/') && files::exists(forced))) {
+    if (contains(forced, "\"") || matches(code_of(forced), R"(pragma\s+(pack|GCC vis))") ||
+        (!forced.starts_with('/') && files::exists(forced))) {
       return std::nullopt;
     }
     includes += cat("#include \"", forced, "\"\n");
   }
-  if (collect_includes(tame.source, 0, includes) != Scan::kFoundTorch) return std::nullopt;
+  if (collect_includes(tame.source, project_folders(tame), 0, includes) != Scan::kFoundTorch)
+    return std::nullopt;
   return includes;
 }
 
 bool may_use_slim_headers(const TameCall& tame) {
-  Paths folders = tame.call.values(Opt::kInclude);
-  std::erase_if(folders, [](const std::string& folder) {
-    return matches(folder, R"(/torch/include|/include/python\d)") ||
-           files::exists(folder + "/cuda_runtime.h");
-  });
+  const Paths folders = project_folders(tame);
   Paths own = {files::real_path(tame.source)};
   bool includes_torch = false;
   for (size_t index = 0; index < own.size() && index < kMostHeaders; ++index) {

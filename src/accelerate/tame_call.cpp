@@ -96,6 +96,8 @@ Result<TameCall> tame_call(const std::string& command) {
   for (const CallOption& option : call.options()) {
     if (!is_tame(option, tame.is_nvcc())) return Error{"it has the option " + option.spelling};
     if (matches(join(option.words, " "), kWholeOnly)) tame.splittable = false;
+    // ccache looks for these in files only.
+    if (matches(option.spelling, "__(DATE|TIME|TIMESTAMP)__")) tame.ccache.clear();
     if (option.kind != Opt::kDependencies) continue;
     if (!option.value.empty()) {
       tame.depfile = option.value;

@@ -49,7 +49,7 @@ def test_a_changed_header_is_not_used(warm):
     path = warm.torch / TYPES
     before = path.stat()
     path.write_text(path.read_text().replace("kScale = 3", "kScale = 4"))
-    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns - 10**9))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert not warm.check().did("used stored header")
 
 
@@ -57,6 +57,20 @@ def test_a_header_that_is_now_hidden_is_not_used(warm):
     hider = warm.torch / "include/torch/types.h"
     hider.write_text((warm.torch / TYPES).read_text().replace("kScale = 3", "kScale = 4"))
     assert warm.check().did("the stored header is not this source's")
+
+
+def test_a_header_that_now_includes_more_is_not_used(warm):
+    more = warm.torch / "include/torch/types.h"
+    more.write_text("#include_next <torch/types.h>\n#define kScale kScale + 1\n")
+    assert warm.check().did("the stored header is not this source's")
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("idle_core")
+def test_an_open_pragma_rules_the_host_header_out(extension):
+    for number in range(2):
+        extension.write("k.cu", "#pragma pack(1)\n" + KERNEL.replace("100", str(number))).build()
+    assert stored_headers() == []
 
 
 def test_a_macro_before_the_include_rules_the_header_out(warm):
