@@ -52,7 +52,7 @@ HostPass::HostPass(Bench bench, std::string source, const NvccScript& script, st
 
 // The source has been preprocessed, so the list of architectures has had its effect.
 HostPass::InputPtr HostPass::look_up(HostText text) const {
-  const auto input = std::make_shared<Input>();
+  auto input = std::make_shared<Input>();
   input->key = digest({script_.host.identity, script_.tool_stamps, locale_settings(),
                        substitute(command_, R"(-D__CUDA_ARCH_LIST__=\S*)", ""),
                        without_device_bodies(text.source), text.stub});
