@@ -38,7 +38,10 @@ void Screen::print(std::string_view text) {
     held_text_.append(separator).append(text);
     // Mixing with the console job's output is the lesser evil.
     constexpr size_t kMostHeld = size_t{32} << 20U;
-    if (held_text_.size() > kMostHeld) write_stdout(std::exchange(held_text_, {}));
+    if (held_text_.size() > kMostHeld) {
+      write_stdout(held_text_);
+      held_text_.clear();
+    }
     return;
   }
   write_stdout(separator);
