@@ -106,9 +106,8 @@ StatusFormat StatusFormat::from_placeholders(std::string_view text) {
                std::ranges::count(kVariables, letter, &Variable::placeholder) > 0) {
       format.parts_.push_back({std::exchange(format.tail_, {}), letter});
     } else {
-      const Error error{.message = cat("unknown placeholder '%", letter, "' in $NINJA_STATUS"),
-                        .fatal = true};
-      format.validity_ = error;
+      format.validity_ = Error{
+          .message = cat("unknown placeholder '%", letter, "' in $NINJA_STATUS"), .fatal = true};
     }
   }
   format.parts_.push_back({std::exchange(format.tail_, {}), kDescription});
