@@ -220,9 +220,11 @@ void Dispatcher::name_silent_jobs(int64_t now) {
   if (std::ranges::any_of(running_, [](const Run& run) { return run.order.command.console; }))
     return;
   const Run& oldest = running_.front();
+  // The oldest command may be a late step of its edge.
+  const int64_t since = tracer_.first_start_ms(oldest.order.edge, oldest.start_ms);
   const size_t others = running_by_edge_.size() - 1;
-  context_.observer.notice(cat("ukemi: still running after ", duration_text(now - oldest.start_ms),
-                               ": ", output_of(oldest.order.edge),
+  context_.observer.notice(cat("ukemi: still running after ", duration_text(now - since), ": ",
+                               output_of(oldest.order.edge),
                                others == 0 ? "" : cat(" (and ", others, " more)")));
 }
 

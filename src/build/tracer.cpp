@@ -54,6 +54,11 @@ void Tracer::note_end(EdgeId edge) {
   }
 }
 
+int64_t Tracer::first_start_ms(EdgeId edge, int64_t latest) const {
+  const int64_t first = links_.holds(edge) ? links_[edge].first_start_ms : -1;
+  return first < 0 ? latest : std::min(first, latest);
+}
+
 BuildTrace Tracer::finish() const {
   IdSet<EdgeId> critical;
   for (EdgeId edge = end_of_longest_; edge != EdgeId::kNone && critical.insert(edge);) {

@@ -22,6 +22,9 @@ class Tracer {
   // Also for phony edges, since chains lead through them.
   void note_end(EdgeId edge);
 
+  // The earliest of `latest` and the starts of the edge's runs that have ended.
+  int64_t first_start_ms(EdgeId edge, int64_t latest) const;
+
   BuildTrace finish() const;
 
  private:
