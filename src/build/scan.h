@@ -88,6 +88,7 @@ class Scan {
   Sources compare_sources(const Edge& edge, const std::optional<OutputRecord>& record);
   bool is_source(NodeId node) const;
   bool source_was_replaced(const Edge& edge);
+  bool looks_cut(const Edge& edge, NodeId output);
   bool output_is_damaged(const Edge& edge, NodeId output,
                          const std::optional<OutputRecord>& record);
 

@@ -83,6 +83,17 @@ bool Scan::source_was_replaced(const Edge& edge) {
          });
 }
 
+// With no size on record. A file that was written empty, by a stand-in for a compiler, is not cut.
+bool Scan::looks_cut(const Edge& edge, NodeId output) {
+  const auto state = [&](NodeId node) { return judge_binary(std::string(graph_.path(node))); };
+  const std::string_view path = graph_.path(output);
+  if (!path.ends_with(".o") && !path.ends_with(".so")) return false;
+  if (files_[output].size > 0) return state(output) == BinaryState::kCut;
+  const FileStatus status = workspace_.disk.status(path).value_or({});
+  return status.changed != status.time ||
+         (!edge.inputs.empty() && state(edge.inputs.front()) == BinaryState::kWhole);
+}
+
 bool Scan::output_is_damaged(const Edge& edge, NodeId output,
                              const std::optional<OutputRecord>& record) {
   const std::string_view path = graph_.path(output);
@@ -91,12 +102,10 @@ bool Scan::output_is_damaged(const Edge& edge, NodeId output,
     explanations_.add(output, "the command for ", path, " did not finish");
     return true;
   }
-  // Without a record, only the names that compilers and linkers write can be judged.
-  const bool has_shrunk = record ? size < record->size
-                                 : exact_inputs_ && (path.ends_with(".o") || path.ends_with(".so"));
+  const bool has_shrunk = record ? size < record->size : exact_inputs_ && looks_cut(edge, output);
   // A generator's output is also written by hand, and a link has the size of another file.
   if (!has_shrunk || workspace_.expander.is_set(edge, Symbol::kGenerator) ||
-      is_symbolic_link(path.data()) || is_whole_binary(std::string(path))) {
+      is_symbolic_link(path.data()) || judge_binary(std::string(path)) == BinaryState::kWhole) {
     return false;
   }
   explanations_.add(output, "output ", path, " has been cut to ", size, " bytes");

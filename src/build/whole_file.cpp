@@ -56,14 +56,16 @@ bool is_whole_archive(std::string_view members) {
 
 }  // namespace
 
-bool is_whole_binary(const std::string& path) {
+BinaryState judge_binary(const std::string& path) {
   constexpr std::string_view kArchive = "!<arch>\n";
   const Result<OsFile> file = OsFile::open(path, OsFile::Mode::kRead);
   const Result<MappedBytes> mapped = file ? file->map(OsFile::Reading::kSparse) : file.error();
-  if (!mapped) return false;
-  const std::string_view bytes = mapped->bytes();
-  if (bytes.starts_with(kArchive)) return is_whole_archive(bytes.substr(kArchive.size()));
-  return bytes.starts_with("\177ELF") && is_whole_elf(bytes);
+  const std::string_view bytes = mapped ? mapped->bytes() : "";
+  const bool is_archive = bytes.starts_with(kArchive);
+  if (!is_archive && !bytes.starts_with("\177ELF")) return BinaryState::kOther;
+  const bool is_whole =
+      is_archive ? is_whole_archive(bytes.substr(kArchive.size())) : is_whole_elf(bytes);
+  return is_whole ? BinaryState::kWhole : BinaryState::kCut;
 }
 
 }  // namespace ukemi

@@ -5,7 +5,9 @@
 
 namespace ukemi {
 
-// True for an ELF file or an archive that holds all that its headers promise.
-bool is_whole_binary(const std::string& path);
+enum class BinaryState { kWhole, kCut, kOther };
+
+// Whether an ELF file or an archive holds all that its headers promise.
+BinaryState judge_binary(const std::string& path);
 
 }  // namespace ukemi

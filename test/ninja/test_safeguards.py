@@ -45,6 +45,13 @@ def test_an_extension_that_went_through_tar_is_up_to_date(ukemi, tmp_path):
     assert ukemi.run(tmp_path / "b").stdout == NO_WORK
 
 
+@pytest.mark.parametrize("content", ["", "bitcode"])
+def test_an_object_that_stock_built_need_not_be_elf(stock, ukemi, tmp_path, content):
+    write_all(tmp_path, {"build.ninja": EXTENSION.replace("copy", "a.o"), "source": content})
+    stock.run(tmp_path)
+    assert ukemi.run(tmp_path).stdout == NO_WORK
+
+
 def test_an_older_twin_from_the_same_second_is_a_change(ukemi, tmp_path):
     write_all(tmp_path, {"build.ninja": EXTENSION, "older": "old", "source": "new"})
     for name, time in (("older", 10**18 + 1), ("source", 10**18 + 2)):
