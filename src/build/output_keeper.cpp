@@ -47,8 +47,14 @@ void OutputKeeper::note_success(const Edge& edge, std::span<const NodeId> discov
     record.log_time = workspace_.build_log().find(output)->time;
     record.size = status(output).size;
     record.sources = sources;
-    log->record(record);
+    log->record(record, OutputLog::kSoon);
     built_.push_back(output);
+  }
+  // In a rush of short jobs one write serves many. A kill then loses their sizes, and nothing else.
+  constexpr int64_t kRushMs = 100;
+  if (const int64_t now = context_.now_ms(); now - flushed_ms_ >= kRushMs || built_.size() < 100) {
+    log->flush();
+    flushed_ms_ = now;
   }
 }
 
@@ -93,6 +99,7 @@ void OutputKeeper::settle() {
     record.size = now.size;
     workspace_.output_log()->record(record);
   }
+  if (OutputLog* const log = workspace_.output_log()) log->flush();
 }
 
 }  // namespace ukemi

@@ -30,6 +30,7 @@ class OutputKeeper {
   BuildContext context_;
   Workspace& workspace_;
   std::vector<NodeId> built_;
+  int64_t flushed_ms_ = 0;
   bool has_warned_ = false;
 };
 

@@ -30,8 +30,8 @@ constexpr size_t kLongestArgument = (size_t{128} << 10U) - 1;
 
 // A child's figure starts at the size of its parent, so only a larger one says anything.
 uint64_t largest_process_bytes(const rusage& child) {
-  rusage own{};
-  getrusage(RUSAGE_SELF, &own);
+  static rusage own{};
+  if (child.ru_maxrss > own.ru_maxrss) getrusage(RUSAGE_SELF, &own);
   return child.ru_maxrss > own.ru_maxrss ? static_cast<uint64_t>(child.ru_maxrss) << 10U : 0;
 }
 

@@ -23,6 +23,8 @@ class LogFile {
   // One write, so that a kill tears at most the last record. A new file starts with `header`.
   // What a full disk refuses is an error, and is also held for the next append.
   Result<> append(std::string_view header, std::string_view records);
+  // Holds the records for the next append.
+  void hold(std::string_view records) { held_ += records; }
   bool is_behind() const { return !held_.empty(); }
 
   // The next append opens the file by name again.

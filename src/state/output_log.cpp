@@ -98,7 +98,13 @@ void OutputLog::remember(const OutputRecord& record) {
 void OutputLog::record(OutputRecord record, Writing writing) {
   record.check = check_of(record);
   remember(record);
-  if (writing == kNow && !is_foreign_) static_cast<void>(file_.append(kHeader, bytes_of(record)));
+  if (writing == kLater || is_foreign_) return;
+  file_.hold(bytes_of(record));
+  if (writing == kNow) flush();
+}
+
+void OutputLog::flush() {
+  if (file_.is_behind()) static_cast<void>(file_.append(kHeader, ""));
 }
 
 }  // namespace ukemi

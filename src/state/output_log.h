@@ -42,9 +42,11 @@ class OutputLog {
 
   // A blank record with that key, if there is none.
   OutputRecord find(std::string_view output, std::string_view step = "") const;
-  // A failure to write is ignored. kLater leaves it to the next record with that key.
-  enum Writing { kNow, kLater };
+  // A failure to write is ignored. kSoon waits for the next write, or for flush(). kLater leaves it
+  // to the next record with that key.
+  enum Writing { kNow, kSoon, kLater };
   void record(OutputRecord record, Writing writing = kNow);
+  void flush();
   void close() { file_.close(); }
 
  private:
