@@ -3,8 +3,15 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "build/executor.h"
 
 namespace ukemi {
+namespace {
+
+constexpr int64_t kRushMs = 100;
+constexpr size_t kManyJobs = 100;
+
+}  // namespace
 
 FileStatus OutputKeeper::status(NodeId node) const {
   return workspace_.disk.status(workspace_.graph.path(node)).value_or({});
@@ -38,10 +45,10 @@ bool OutputKeeper::log_would_vouch_for(const Edge& edge, NodeId output) const {
 }
 
 void OutputKeeper::note_success(const Edge& edge, std::span<const NodeId> discovered,
-                                FileTime start_time) {
+                                const JobResult& result) {
   OutputLog* const log = workspace_.output_log();
   if (log == nullptr) return;
-  const uint64_t sources = digest_sources(edge, discovered, start_time);
+  const uint64_t sources = digest_sources(edge, discovered, result);
   for (const NodeId output : edge.outputs) {
     OutputRecord record = log->find(workspace_.graph.path(output));
     record.log_time = workspace_.build_log().find(output)->time;
@@ -51,8 +58,9 @@ void OutputKeeper::note_success(const Edge& edge, std::span<const NodeId> discov
     built_.push_back(output);
   }
   // In a rush of short jobs one write serves many. A kill then loses their sizes, and nothing else.
-  constexpr int64_t kRushMs = 100;
-  if (const int64_t now = context_.now_ms(); now - flushed_ms_ >= kRushMs || built_.size() < 100) {
+
+  if (const int64_t now = context_.now_ms();
+      now - flushed_ms_ >= kRushMs || built_.size() < kManyJobs) {
     log->flush();
     flushed_ms_ = now;
   }
@@ -60,11 +68,18 @@ void OutputKeeper::note_success(const Edge& edge, std::span<const NodeId> discov
 
 // 0 where times alone are to decide.
 uint64_t OutputKeeper::digest_sources(const Edge& edge, std::span<const NodeId> discovered,
-                                      FileTime start_time) {
+                                      const JobResult& result) {
   Scan& scan = context_.scan;
+  const FileTime start_time = result.start_time;
   const auto is_late = [&](NodeId node) { return scan.source_time(node) > start_time; };
+  // Looking at every new header would be a tenth of our work in a long run of tiny jobs. One from
+  // the future that is missed here costs one more rebuild.
+  const bool is_tiny = built_.size() >= kManyJobs && context_.now_ms() - result.start_ms < kRushMs;
+  const auto is_late_header = [&](NodeId node) {
+    return (!is_tiny || scan.file(node).known) && is_late(node);
+  };
   if (!scan.compares_inputs_exactly() && std::ranges::none_of(edge.timed_inputs(), is_late) &&
-      std::ranges::none_of(discovered, is_late)) {
+      std::ranges::none_of(discovered, is_late_header)) {
     return 0;
   }
   const std::vector<NodeId> sources = scan.sources_of(edge);

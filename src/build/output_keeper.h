@@ -8,6 +8,8 @@
 
 namespace ukemi {
 
+struct JobResult;
+
 // Does nothing in a workspace without an output log.
 class OutputKeeper {
  public:
@@ -17,14 +19,14 @@ class OutputKeeper {
   // Before the edge's command can touch anything.
   void note_start(const Edge& edge);
   // After ninja's logs have been written. `discovered` is what the command has reported reading.
-  void note_success(const Edge& edge, std::span<const NodeId> discovered, FileTime start_time);
+  void note_success(const Edge& edge, std::span<const NodeId> discovered, const JobResult& result);
   // When no job is running: a later command may have rewritten an earlier one's output.
   void settle();
 
  private:
   bool log_would_vouch_for(const Edge& edge, NodeId output) const;
   uint64_t digest_sources(const Edge& edge, std::span<const NodeId> discovered,
-                          FileTime start_time);
+                          const JobResult& result);
   FileStatus status(NodeId node) const;
 
   BuildContext context_;

@@ -48,7 +48,7 @@ Result<> Recorder::record(JobResult& result) {
                                 *time, log.hash(workspace_.expander.signature(edge))});
   UKEMI_TRY(check_logged(logged, "build log"));
   if (has_deps) UKEMI_TRY(log_dependencies(edge, *dependencies));
-  keeper_.note_success(edge, *dependencies, result.start_time);
+  keeper_.note_success(edge, *dependencies, result);
   return {};
 }
 
