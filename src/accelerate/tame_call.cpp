@@ -95,6 +95,10 @@ Result<TameCall> tame_call(const std::string& command) {
   bool lists = false;
   for (const CallOption& option : call.options()) {
     if (!is_tame(option, tame.is_nvcc())) return Error{"it has the option " + option.spelling};
+    // The steps do without it, and would hide nvcc's complaint.
+    if (option.kind == Opt::kThreads && !parse_integer<unsigned>(option.value)) {
+      return Error{"its number of threads is no number"};
+    }
     if (matches(join(option.words, " "), kWholeOnly)) tame.splittable = false;
     // ccache looks for these in files only.
     if (matches(option.spelling, "__(DATE|TIME|TIMESTAMP)__")) tame.ccache.clear();

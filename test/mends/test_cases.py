@@ -92,7 +92,8 @@ def test_build(stage, case):
 
     prepare(project, case)
     inputs = project.inputs()
-    result = project.ukemi()
+    # In steps, a failing file is read by several passes at once, which would look like a retry.
+    result = project.ukemi() if outcome.retried else project.ukemi(UKEMI_FAST="off")
     assert project.inputs() == inputs
     if outcome.fails:
         check_failure(project, case, result, stock)
