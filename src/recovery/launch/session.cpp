@@ -23,7 +23,7 @@ constexpr std::string_view kFormat = "1";  // Of everything in the folder.
 std::string run_path_flags(std::vector<std::string> folders) {
   for (const std::string& folder : folder_list("LD_RUN_PATH")) add_once(folders, folder);
   // -Wl would split a path at its commas.
-  for (std::string& folder : folders) folder = "-Xlinker " + quote_word("-rpath=" + folder);
+  for (std::string& folder : folders) folder = cat("-Xlinker ", quote_word(cat("-rpath=", folder)));
   return join(folders, " ");
 }
 
