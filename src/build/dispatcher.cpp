@@ -26,7 +26,7 @@ Dispatcher::Dispatcher(const BuildContext& context, EventLoop& loop, Tracer& tra
       last_end_ms_(context.now_ms()),
       silence_ms_(kSilenceMs),
       timer_(loop, [this] { on_timer(); }),
-      children_(loop, context.options.safeguards) {
+      children_(loop, context.options.safeguards && !context.options.dry_run) {
   if (!context.options.memory_limit || context.options.dry_run) return;
   governor_.emplace(*context.options.memory_limit);
   tracer.totals().budget_bytes = governor_->budget();

@@ -49,11 +49,15 @@ std::optional<bool> has_succeeded(ProcessId id) {
 class Children::State {
  public:
   State(EventLoop& loop, bool supervised)
-      : loop_(loop), supervised_(supervised), timer_(loop, [this] { do_round(); }) {}
+      : loop_(loop), supervised_(supervised), timer_(loop, [this] { do_round(); }) {
+    if (!supervised) return;
+    loop.finish_offloaded_work();  // A lock that a thread held at the fork would stay held.
+    warden_.emplace();
+  }
 
   Result<ProcessId> start(const ChildCommand& command, Done done) {
     UKEMI_TRY(watch_exits());
-    if (supervised_ && !warden_) warden_.emplace();
+
     Child& child = children_.emplace_back(
         Child{this, command.console, std::move(done), command.is_complete,
               BoundedOutput(supervised_ && !command.keep_all_output), free_place_for_job()});
