@@ -5,9 +5,9 @@
 #include "accelerate/record.h"
 #include "accelerate/step_store.h"
 #include "accelerate/store_folder.h"
-#include "base/change_time.h"
 #include "base/debug_log.h"
 #include "base/files.h"
+#include "base/os_file.h"
 #include "base/quote.h"
 #include "base/text.h"
 #include "process/detached.h"
@@ -34,7 +34,7 @@ bool is_settled(const std::string& entry) {
 std::string stamps_of(const Paths& inputs) {
   std::string stamps;
   for (const std::string& path : inputs)
-    stamps += cat(files::stamp(path), " ", change_time(path), "\n");
+    stamps += cat(files::stamp(path), " ", file_status(path.c_str()).value_or({}).changed, "\n");
   return pack_record({join(inputs, "\n"), stamps});
 }
 

@@ -4,9 +4,9 @@
 
 #include "accelerate/compiler_identity.h"
 #include "accelerate/record.h"
-#include "base/change_time.h"
 #include "base/files.h"
 #include "base/lists.h"
+#include "base/os_file.h"
 #include "base/quote.h"
 #include "base/text.h"
 #include "toolchain/pattern.h"
@@ -102,11 +102,11 @@ std::optional<std::string> ObjectCache::unpack() const {
 std::optional<JobStep> ObjectCache::store_step(const Workbench& bench,
                                                const std::string& diagnostics,
                                                const Paths& inputs) const {
-  const FileTime started = change_time(folder_ + "/started");
+  const FileTime started = file_status((folder_ + "/started").c_str()).value_or({}).changed;
   Paths portable;
   Paths folders;
   for (const std::string& path : inputs) {
-    const FileTime changed = change_time(path);
+    const FileTime changed = file_status(path.c_str()).value_or({}).changed;
     if (changed == kMissing || changed >= started) return std::nullopt;
     portable.push_back(base_.relative(path));
     if (is_library_file(path)) continue;
