@@ -15,7 +15,7 @@ namespace ukemi {
 namespace {
 
 constexpr int kFormat = 1;
-constexpr uint64_t kMegabytes = 100;
+constexpr uint64_t kCcacheMegabytes = 100;
 
 bool names_path(Opt kind) {
   return has(std::initializer_list<Opt>{Opt::kInput, Opt::kOutput, Opt::kDependencies,
@@ -76,7 +76,7 @@ JobStep ObjectCache::step(const Workbench& bench, const char* name,
                  cat(quote_word(tame_.ccache), " false -DUKEMI_", kFormat, "_", key_, " -MD -MF ",
                      folder_, "/result.d -x c++ -c ", quote_word(base_.relative(tame_.source)),
                      " -o ", folder_, "/result.o"),
-                 kMegabytes);
+                 kCcacheMegabytes);
   step.environment = {{"CCACHE_PREFIX", prefix},        {"CCACHE_DEPEND", "1"},
                       {"CCACHE_DIRECT", "1"},           {"CCACHE_CPP2", "1"},
                       {"CCACHE_COMPILERCHECK", "none"}, {"CCACHE_COMPILERTYPE", "other"},

@@ -13,7 +13,7 @@ namespace ukemi {
 namespace {
 
 // A build should not fail for the room that we took.
-constexpr uint64_t kLeastFreeBytes = uint64_t{1} << 30;
+constexpr uint64_t kLeastFreeForSteps = uint64_t{1} << 30;
 
 std::string entry_of(const std::string& key) { return cat(kStepStore.path(), "/", key); }
 
@@ -49,7 +49,7 @@ std::optional<StepResult> find_step(const std::string& key, size_t file_count) {
 
 void keep_step(const std::string& key, StepResult result) {
   if (!kStepStore.open()) return;
-  if (disk_room(kStepStore.path()).value_or(DiskRoom()).free_bytes < kLeastFreeBytes) return;
+  if (disk_room(kStepStore.path()).value_or(DiskRoom()).free_bytes < kLeastFreeForSteps) return;
   result.files.push_back(result.diagnostics);
   result.files.push_back(quoted_lines(result.diagnostics));
   const std::string record = pack_record(result.files);

@@ -12,7 +12,7 @@ namespace ukemi {
 namespace {
 
 constexpr size_t kMostMends = 1000;
-constexpr const char* kFileName = "/mends.cbor";
+constexpr const char* kMendsFileName = "/mends.cbor";
 // Every mended output depends on this file, so none outlasts the memory of its mends.
 constexpr const char* kTokenName = "/mended";
 
@@ -35,11 +35,11 @@ Ledger::Ledger(const JobCatalog& catalog, std::string folder, MendMode mode, boo
       extension_(extension),
       host_(host) {
   if (mode_ < MendMode::kAuto) return;
-  if (!files::exists(folder_ + kFileName)) {
+  if (!files::exists(folder_ + kMendsFileName)) {
     files::remove_tree(folder_ + kTokenName);
     return;
   }
-  Result<Memory> stored = load_memory(folder_ + kFileName);
+  Result<Memory> stored = load_memory(folder_ + kMendsFileName);
   if (!stored) {
     complaint_ = stored.error().message;
     if (stored.error().system_code != 0) return;
@@ -210,7 +210,7 @@ void Ledger::record_announced(int id) {
 void Ledger::tidy() {
   std::erase_if(memory_.built, [](const auto& entry) { return !files::exists(entry.first); });
   for (const std::string& path : files::list(folder_)) {
-    if (contains(path, cat(kFileName, "."))) files::remove_tree(path);
+    if (contains(path, cat(kMendsFileName, "."))) files::remove_tree(path);
   }
 }
 
@@ -219,8 +219,9 @@ void Ledger::save() {
   if (!std::exchange(tidied_, true)) tidy();
   Memory lasting = memory_;
   std::erase_if(lasting.mends, is_single_use);
-  if (lasting.mends.empty() && lasting.built.empty() && !files::exists(folder_ + kFileName)) return;
-  if (const Result<> saved = save_memory(folder_ + kFileName, lasting); !saved) {
+  if (lasting.mends.empty() && lasting.built.empty() && !files::exists(folder_ + kMendsFileName))
+    return;
+  if (const Result<> saved = save_memory(folder_ + kMendsFileName, lasting); !saved) {
     debug_log(saved.error().message);
   }
 }

@@ -22,7 +22,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LockRecord, lock, place, owner, builder, buil
 
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kOwnerFormat = 1;
 // torch closes the file just before it removes it.
 constexpr std::chrono::milliseconds kSecondLook{250};
 
@@ -36,7 +36,8 @@ Result<std::optional<LockRecord>> record_of(const std::string& folder, const Fil
   if (!text) return std::optional<LockRecord>();
   try {
     const json stored = json::parse(*text);
-    if (stored.at("format") != kFormat) return Error{"a later release of Ukemi has built there"};
+    if (stored.at("format") != kOwnerFormat)
+      return Error{"a later release of Ukemi has built there"};
     const auto record = stored.get<LockRecord>();
     return record.lock == lock ? std::optional(record) : std::nullopt;
   } catch (const json::exception&) {
@@ -98,7 +99,7 @@ std::optional<std::string> running_build(const std::string& folder) {
 
 void save_lock_record(const std::string& folder, const LockRecord& record) {
   json stored = record;
-  stored["format"] = kFormat;
+  stored["format"] = kOwnerFormat;
   const std::string text = stored.dump(2, ' ', false, json::error_handler_t::replace) + "\n";
   if (const Result<> written = files::write_atomically(record_path(folder), text); !written) {
     debug_log(written.error().message);

@@ -10,7 +10,7 @@ namespace ukemi {
 
 using nlohmann::json;
 
-constexpr int kFormat = 1;
+constexpr int kMendsFormat = 1;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arch, number, suffix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, kind, source, code)
@@ -76,7 +76,8 @@ Result<Memory> load_memory(const std::string& path) {
   UKEMI_TRY(bytes);
   try {
     const json stored = json::from_cbor(*bytes);
-    if (stored.at("format") != kFormat) return Error{path + " is from a later release of Ukemi"};
+    if (stored.at("format") != kMendsFormat)
+      return Error{path + " is from a later release of Ukemi"};
     Memory memory = stored.get<Memory>();
     for (const Mend& mend : memory.mends) class_name(mend.remedy.mend_class);  // Throws if unknown.
     return memory;
@@ -87,7 +88,7 @@ Result<Memory> load_memory(const std::string& path) {
 
 Result<> save_memory(const std::string& path, const Memory& memory) {
   json stored = memory;
-  stored["format"] = kFormat;
+  stored["format"] = kMendsFormat;
   std::string bytes;
   json::to_cbor(stored, bytes);
   return files::write_atomically(path, bytes);

@@ -20,7 +20,7 @@ namespace ukemi {
 namespace {
 
 constexpr size_t kMostAttempts = 50;
-constexpr size_t kMostErrors = 4;
+constexpr size_t kMostErrorsKept = 4;
 constexpr size_t kLongestAttempt = 64 << 10;
 
 std::string utc_now() {
@@ -86,7 +86,7 @@ FailureReport describe_failure(const std::string& output, std::string_view text,
   FailureReport failure{output,           explanation.rule, first_error(text), explanation.problem,
                         std::move(tried), explanation.fix,  exit_code};
   const std::vector<CompileError> errors = errors_in(text);
-  for (size_t next = 1; next < std::min(errors.size(), kMostErrors); ++next) {
+  for (size_t next = 1; next < std::min(errors.size(), kMostErrorsKept); ++next) {
     if (!errors[next].file.empty()) failure.further_errors.push_back(errors[next].text);
   }
   if (failure.cause.empty()) {

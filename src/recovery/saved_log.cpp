@@ -13,7 +13,7 @@
 namespace ukemi {
 namespace {
 
-constexpr size_t kLongestLine = 256 << 10;
+constexpr size_t kLongestLogLine = 256 << 10;
 constexpr size_t kLargestExcerpt = 1 << 20;
 constexpr size_t kMostFailures = 20;
 
@@ -111,7 +111,7 @@ class Splitter {
 
 // False at the end. Keeps the start of an endless line.
 bool read_line(std::istream& log, std::string& line) {
-  static thread_local std::vector<char> buffer(kLongestLine);
+  static thread_local std::vector<char> buffer(kLongestLogLine);
   log.getline(buffer.data(), static_cast<std::streamsize>(buffer.size()));
   const auto count = static_cast<size_t>(log.gcount());
   if (count == 0) return false;

@@ -11,8 +11,8 @@
 namespace ukemi {
 namespace {
 
-constexpr std::string_view kSignature = "ukemi outputs ";
-constexpr std::string_view kHeader = "ukemi outputs 1\n";
+constexpr std::string_view kOutputsSignature = "ukemi outputs ";
+constexpr std::string_view kOutputsHeader = "ukemi outputs 1\n";
 static_assert(sizeof(OutputRecord) == 56);
 
 std::string_view bytes_of(const OutputRecord& record) {
@@ -28,12 +28,12 @@ uint64_t check_of(const OutputRecord& record) {
 bool OutputLog::load() {
   const std::optional<MappedBytes> mapped = file_.map().value_or(std::nullopt);
   std::string_view bytes = mapped ? mapped->bytes() : "";
-  if (!bytes.starts_with(kHeader)) {
-    is_foreign_ = bytes.starts_with(kSignature) && bytes.size() >= kHeader.size() &&
-                  bytes[kHeader.size() - 1] == '\n';
+  if (!bytes.starts_with(kOutputsHeader)) {
+    is_foreign_ = bytes.starts_with(kOutputsSignature) && bytes.size() >= kOutputsHeader.size() &&
+                  bytes[kOutputsHeader.size() - 1] == '\n';
     return bytes.empty() || is_foreign_;
   }
-  bytes.remove_prefix(kHeader.size());
+  bytes.remove_prefix(kOutputsHeader.size());
   const size_t count = bytes.size() / sizeof(OutputRecord);
   bool is_sound = bytes.size() % sizeof(OutputRecord) == 0;
   records_.reserve(count);
@@ -53,7 +53,7 @@ bool OutputLog::load() {
 void OutputLog::rewrite(const std::function<bool(uint64_t)>& keep) {
   std::erase_if(records_, [&](const OutputRecord& record) { return !keep(record.output); });
   make_slots(records_.size());
-  std::string bytes(kHeader);
+  std::string bytes(kOutputsHeader);
   for (const OutputRecord& record : records_) bytes += bytes_of(record);
   if (!file_.replace(bytes)) file_.discard();
 }
@@ -104,7 +104,7 @@ void OutputLog::record(OutputRecord record, Writing writing) {
 }
 
 void OutputLog::flush() {
-  if (file_.is_behind()) static_cast<void>(file_.append(kHeader, ""));
+  if (file_.is_behind()) static_cast<void>(file_.append(kOutputsHeader, ""));
 }
 
 }  // namespace ukemi

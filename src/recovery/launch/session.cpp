@@ -15,8 +15,8 @@
 namespace ukemi {
 namespace {
 
-constexpr const char* kVariable = "UKEMI_RUN";
-constexpr std::string_view kFormat = "1";  // Of everything in the folder.
+constexpr const char* kRunVariable = "UKEMI_RUN";
+constexpr std::string_view kRunFormat = "1";  // Of everything in the folder.
 
 }  // namespace
 
@@ -28,7 +28,7 @@ std::string run_path_flags(std::vector<std::string> folders) {
 }
 
 std::optional<RunSession> RunSession::open(const std::string& parent) {
-  unset_variable(kVariable);
+  unset_variable(kRunVariable);
   const std::optional<std::string> folder = make_private_folder(files::real_path(parent));
   if (!folder) return std::nullopt;
   RunSession session(*folder);
@@ -36,20 +36,20 @@ std::optional<RunSession> RunSession::open(const std::string& parent) {
   if (!files::write_atomically(session.progress_file(), "") ||
       !files::write_atomically(session.mended_run_path(), "") ||
       !files::write_atomically(*folder + "/listener",
-                               cat(kFormat, " ", self.pid, " ", self.start))) {
+                               cat(kRunFormat, " ", self.pid, " ", self.start))) {
     session.remove();
     return std::nullopt;
   }
-  set_variable(kVariable, *folder);
+  set_variable(kRunVariable, *folder);
   return session;
 }
 
 std::optional<RunSession> RunSession::above() {
-  const std::string folder = environment(kVariable);
+  const std::string folder = environment(kRunVariable);
   if (folder.empty()) return std::nullopt;
   const std::string text = files::read(folder + "/listener").value_or("");
   const std::vector<std::string_view> fields = split(text, " ");
-  if (fields.size() != 3 || fields[0] != kFormat ||
+  if (fields.size() != 3 || fields[0] != kRunFormat ||
       has_ended({parse_integer<int>(fields[1]).value_or(0),
                  parse_integer<uint64_t>(fields[2]).value_or(0)})) {
     return std::nullopt;

@@ -10,7 +10,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr int kFormat = 1;
+constexpr int kTraceFormat = 1;
 constexpr int kProcess = 1;
 
 json name_event(const char* what, size_t thread, const std::string& name) {
@@ -63,7 +63,7 @@ std::string chrome_trace(const Report& report) {
   }
   const json whole = {{"traceEvents", std::move(events)},
                       {"displayTimeUnit", "ms"},
-                      {"otherData", {{"format", kFormat}, {"time", report.time}}}};
+                      {"otherData", {{"format", kTraceFormat}, {"time", report.time}}}};
   return whole.dump(-1, ' ', false, json::error_handler_t::replace) + "\n";
 }
 

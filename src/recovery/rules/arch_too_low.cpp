@@ -69,7 +69,7 @@ Finding with_specific_target(const Failure& failure, const std::string& feature)
   return finding;
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_low_arch(const Failure& failure) {
   if (failure.call != nullptr && !failure.is_nvcc()) return std::nullopt;
   const std::vector<CompileError> errors = errors_in(failure.output);
   int floor = 0;
@@ -95,6 +95,6 @@ std::optional<Finding> examine(const Failure& failure) {
 }  // namespace
 
 extern const MendRule kArchTooLow = {"arch-too-low", R"(^ptxas .*(error|fatal)|\): error|#error)",
-                                     examine};
+                                     examine_low_arch};
 
 }  // namespace ukemi::rules

@@ -8,7 +8,7 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kPattern =
+constexpr std::string_view kUnknownArch =
     R"(Unsupported gpu architecture '\w+?_([\w.]+)'|)"
     R"(Value '\w+?_([\w.]+)' is not defined for option 'gpu-(?:architecture|code|name)')";
 
@@ -61,8 +61,8 @@ void prefer_toolkit(const Failure& failure, const Nvcc& nvcc, const Targets& req
   finding.remedies.insert(finding.remedies.begin(), remedy);
 }
 
-std::optional<Finding> examine(const Failure& failure) {
-  const std::string named = extract(failure.output, kPattern);
+std::optional<Finding> examine_unknown_arch(const Failure& failure) {
+  const std::string named = extract(failure.output, kUnknownArch);
   const std::optional<Arch> first = parse_arch(named);
   Finding finding{cat("this nvcc does not know the architecture ", named),
                   cat("take it out of TORCH_CUDA_ARCH_LIST or the project's nvcc flags",
@@ -91,6 +91,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kArchUnknown = {"arch-unknown", kPattern, examine};
+extern const MendRule kArchUnknown = {"arch-unknown", kUnknownArch, examine_unknown_arch};
 
 }  // namespace ukemi::rules

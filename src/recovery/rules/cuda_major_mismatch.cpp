@@ -7,12 +7,12 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kTorchsCheck =
+constexpr std::string_view kTorchsMajorCheck =
     R"(detected CUDA version \((\d+\.\d+)\) mismatches.*\s*PyTorch \((\d+)\.\d+\)|)"
     R"(mismatches the version .*', '(\d+\.\d+)', '(\d+)\.\d+'\))";
 
 std::optional<Finding> examine(const Failure& failure) {
-  if (const std::optional<Match> said = search(failure.output, kTorchsCheck)) {
+  if (const std::optional<Match> said = search(failure.output, kTorchsMajorCheck)) {
     return major_mismatch(said->value(), said->groups[1] + said->groups[3]);
   }
   if (!failure.is_live() || !failure.site->torch || !failure.site->torch->cuda) return std::nullopt;

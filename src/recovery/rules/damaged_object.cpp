@@ -8,7 +8,7 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kMessage =
+constexpr std::string_view kDamagedObject =
     R"(([^\s:]+\.o)'?:? (?:file (?:format )?not recognized|file (?:too short|truncated|is empty)|)"
     R"(unknown file type|bad ELF|invalid (?:string offset|ELF)|)"
     R"(.*(?:section header table goes past|ELF section name out of range)))";
@@ -18,7 +18,7 @@ bool is_whole(const std::string& path) { return is_whole_object(files::read(path
 
 std::optional<Finding> examine(const Failure& failure) {
   std::vector<std::string> damaged;
-  const std::string named = extract(failure.output, kMessage);
+  const std::string named = extract(failure.output, kDamagedObject);
   if (failure.is_live() && failure.call->links()) {
     // The linker stops at the first, so those that it has not named are looked at too.
     for (const std::string& input : failure.site->built_inputs) {

@@ -9,7 +9,7 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kPattern =
+constexpr std::string_view kDispatchError =
     R"(DeprecatedTypeProperties.*ScalarType|no matching function for call to \S*scalar_type)";
 
 // It includes nothing, so it cannot disturb the order of includes or any macro.
@@ -26,7 +26,7 @@ std::optional<Finding> examine(const Failure& failure) {
   // The same conversion is refused elsewhere too, and there the header would not help.
   const std::vector<CompileError> errors = errors_in(failure.output);
   const auto error = std::ranges::find_if(errors, [](const CompileError& each) {
-    return matches(each.text, kPattern) &&
+    return matches(each.text, kDispatchError) &&
            (each.details.empty() || each.is_in_library_header() ||
             matches(each.text + each.details, R"(scalar_type\b|DISPATCH)"));
   });
@@ -49,6 +49,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kDispatchType = {"dispatch-type", kPattern, examine};
+extern const MendRule kDispatchType = {"dispatch-type", kDispatchError, examine};
 
 }  // namespace ukemi::rules

@@ -9,7 +9,7 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kPattern =
+constexpr std::string_view kNoexceptClash =
     R"re(exception specification is incompatible with that of previous function "((?:sinpi|cospi|rsqrt)f?)")re";
 
 // Each includes the next from its own folder, so all must be copied for the last two to be used.
@@ -28,7 +28,7 @@ std::string relocated(const std::string& include, std::string_view name) {
 }
 
 std::optional<Finding> examine(const Failure& failure) {
-  const std::vector<std::string> functions = extract_all(failure.output, kPattern);
+  const std::vector<std::string> functions = extract_all(failure.output, kNoexceptClash);
   Finding finding{
       cat("this toolkit's headers clash with glibc 2.41 and newer over ", join(functions, ", ")),
       "install a newer CUDA toolkit of the same major; another gcc does not help"};
@@ -57,6 +57,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kGlibcNoexcept = {"glibc-noexcept", kPattern, examine};
+extern const MendRule kGlibcNoexcept = {"glibc-noexcept", kNoexceptClash, examine};
 
 }  // namespace ukemi::rules

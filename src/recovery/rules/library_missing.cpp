@@ -11,7 +11,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr std::string_view kPattern =
+constexpr std::string_view kLibraryMissing =
     R"(^\S*\b(?:ld(?:\.\w+)?|mold)(?: |\xC2\xA0)?: (?:.*[^\w/-])?-l([\w.+-]*\w))";
 
 constexpr std::string_view kOfTorch = R"(\A(torch|c10))";
@@ -117,7 +117,7 @@ Finding mend(const CompilerCall& call, const std::vector<Found>& libraries) {
 }
 
 std::optional<Finding> examine(const Failure& failure) {
-  const Words names = extract_all(failure.output, kPattern);
+  const Words names = extract_all(failure.output, kLibraryMissing);
   const auto is_ours = [](const std::string& name) {
     return matches(name, kOfCuda) || matches(name, kOfTorch);
   };
@@ -143,6 +143,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kLibraryMissing = {"library-missing", kPattern, examine};
+extern const MendRule kLibraryMissing = {"library-missing", kLibraryMissing, examine};
 
 }  // namespace ukemi::rules

@@ -8,17 +8,17 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kMessage =
+constexpr std::string_view kNvccMissing =
     R"((\S*nvcc): (?:(?:command )?not found|No such file|Not a directory|Permission denied)|)"
     R"(nvcc not found at '(.+?)'|No such file or directory: '(.+nvcc)')";
 
 std::optional<Finding> examine(const Failure& failure) {
   if (failure.is_live() ? !failure.is_nvcc() || files::find_program(failure.call->program())
-                        : !matches(failure.output, kMessage)) {
+                        : !matches(failure.output, kNvccMissing)) {
     return std::nullopt;
   }
   const std::string nvcc =
-      failure.is_live() ? failure.call->compiler() : extract(failure.output, kMessage);
+      failure.is_live() ? failure.call->compiler() : extract(failure.output, kNvccMissing);
   const std::string above = extract(nvcc, R"(\A(.+?)/+bin(?:/+nvcc)?/+bin/nvcc\z)");
   const std::optional<Toolkit> toolkit =
       failure.is_live() && !above.empty() ? toolkit_at(above) : std::nullopt;

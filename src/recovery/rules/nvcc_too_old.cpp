@@ -6,12 +6,12 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kPattern =
+constexpr std::string_view kTooOld =
     R"(Value 'c\+\+(\d\d)' is not defined for option 'std'|)"
     R"(Unknown option '-*(generate-dependencies-with-compile|MD|forward-unknown-to-host-compiler)')";
 
 std::optional<Finding> examine(const Failure& failure) {
-  const std::string named = extract(failure.output, kPattern);
+  const std::string named = extract(failure.output, kTooOld);
   const std::optional<int> standard = parse_integer<int>(named);
   const std::optional<Version> needed =
       standard ? first_release_for_standard(*standard) : Version{10, 2};
@@ -30,6 +30,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kNvccTooOld = {"nvcc-too-old", kPattern, examine};
+extern const MendRule kNvccTooOld = {"nvcc-too-old", kTooOld, examine};
 
 }  // namespace ukemi::rules

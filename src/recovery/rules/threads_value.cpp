@@ -9,11 +9,11 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kPattern =
+constexpr std::string_view kBadThreads =
     R"(nvcc fatal *: (?:'([^']*)': expected a number|argument expected after '(?:--threads|-t)'))";
 
 std::optional<Finding> examine(const Failure& failure) {
-  const std::string value = extract(failure.output, kPattern);
+  const std::string value = extract(failure.output, kBadThreads);
   Finding finding{cat("nvcc's --threads needs a number, and got '", value, "'"),
                   "give --threads a number in the project's nvcc flags; if the project takes it "
                   "from NVCC_THREADS, export NVCC_THREADS=2"};
@@ -42,6 +42,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kThreadsValue = {"threads-value", kPattern, examine};
+extern const MendRule kThreadsValue = {"threads-value", kBadThreads, examine};
 
 }  // namespace ukemi::rules

@@ -17,7 +17,7 @@ constexpr std::string_view kCertain =
     R"(nvFatbin error: empty input)";
 
 // Most of these have other causes too.
-constexpr std::string_view kPattern =
+constexpr std::string_view kTempTrouble =
     R"(No space left|quota exceeded|Failed to preprocess host compiler properties|)"
     R"(Segmentation fault|tmpxft_|/cc\w{6}\.|keyword=value|temporary file|writing (generated|file)|)"
     R"(nvFatbin error)";
@@ -68,6 +68,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kTmpdir = {"tmpdir", kPattern, examine};
+extern const MendRule kTmpdir = {"tmpdir", kTempTrouble, examine};
 
 }  // namespace ukemi::rules

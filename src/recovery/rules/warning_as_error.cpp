@@ -10,9 +10,9 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kPattern = R"(\[-Werror(?:=|,-W)([\w+-]+)=?\]|error #(\d+)-D)";
+constexpr std::string_view kPromotedWarning = R"(\[-Werror(?:=|,-W)([\w+-]+)=?\]|error #(\d+)-D)";
 
-constexpr std::string_view kHarmless =
+constexpr std::string_view kHarmlessWarnings =
     R"(\A(unused(-(variable|parameter|function|label|local-typedefs?|but-set-\w+|const-variable|)"
     R"(private-field|lambda-capture))?|sign-compare|deprecated(-declarations|-copy)?|comment|)"
     R"(unknown-pragmas|reorder(-ctor)?|shadow|missing-field-initializers|missing-braces|)"
@@ -30,14 +30,14 @@ std::optional<Finding> examine(const Failure& failure) {
   }
   // Beside a real error, the warnings are not what stops the build.
   if (std::ranges::any_of(errors_in(failure.output), [](const CompileError& error) {
-        return !error.file.empty() && !matches(error.text, kPattern);
+        return !error.file.empty() && !matches(error.text, kPromotedWarning);
       })) {
     return std::nullopt;
   }
-  const std::vector<std::string> names = extract_all(failure.output, kPattern);
+  const std::vector<std::string> names = extract_all(failure.output, kPromotedWarning);
   std::vector<std::string> words;
   for (const std::string& name : names) {
-    if (!matches(name, kHarmless)) {
+    if (!matches(name, kHarmlessWarnings)) {
       return Finding{.problem = cat("the warning ", name,
                                     " is treated as an error, and it may point to a real bug"),
                      .fix = "correct the code that it is about",
@@ -64,6 +64,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kWarningAsError = {"warning-as-error", kPattern, examine};
+extern const MendRule kWarningAsError = {"warning-as-error", kPromotedWarning, examine};
 
 }  // namespace ukemi::rules

@@ -10,9 +10,9 @@
 namespace ukemi {
 namespace {
 
-class Project {
+class ScannedProject {
  public:
-  explicit Project(std::string_view edges) {
+  explicit ScannedProject(std::string_view edges) {
     disk.put("m", cat("builddir = ", logs_.root(), "\nrule r\n command = make $out\n", edges));
     REQUIRE(load_manifest(workspace_.graph, "m", {.open = disk.opener()}));
     REQUIRE(workspace_.load_logs(Workspace::Compaction::kNever, [](std::string_view) {}));
@@ -50,7 +50,7 @@ class Project {
 };
 
 TEST_CASE("An output is dirty until it is built, and again once an input is newer") {
-  Project project("build o: r i || ordered\n");
+  ScannedProject project("build o: r i || ordered\n");
   for (const char* name : {"i", "ordered"}) project.disk.put(name);
   CHECK(project.why("o") == "output o doesn't exist");
   project.disk.put("o");
@@ -65,7 +65,7 @@ TEST_CASE("An output is dirty until it is built, and again once an input is newe
 }
 
 TEST_CASE("A phony edge passes on its newest input's time") {
-  Project project("build o: r p\nbuild p: phony i\n");
+  ScannedProject project("build o: r p\nbuild p: phony i\n");
   project.build("o");
   project.disk.put("i");
   CHECK(project.why("o") == "output o older than most recent input p");
@@ -73,7 +73,7 @@ TEST_CASE("A phony edge passes on its newest input's time") {
 
 TEST_CASE("Any header can make an edge dirty, on a small graph or a large one") {
   const size_t count = GENERATE(3, 5000);
-  Project project("build o: r\n deps = gcc\nbuild g.h: r\n");
+  ScannedProject project("build o: r\n deps = gcc\nbuild g.h: r\n");
   std::vector<std::string> headers = {"g.h"};
   project.build("g.h");
   while (headers.size() < count) project.disk.put(headers.emplace_back(cat(headers.size(), ".h")));
@@ -95,7 +95,7 @@ TEST_CASE("Any header can make an edge dirty, on a small graph or a large one") 
 }
 
 TEST_CASE("A cycle is named from the output that closes it") {
-  Project project("build top: r a\nbuild a | a2: r b\nbuild b: r a2\n");
+  ScannedProject project("build top: r a\nbuild a | a2: r b\nbuild b: r a2\n");
   CHECK(project.why("top") == "dependency cycle: a2 -> b -> a2");
 }
 
