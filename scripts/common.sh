@@ -14,6 +14,13 @@ build() {
   cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 }
 
+# cross_build PLATFORM FOLDER [CMAKE_OPTION...], with the libraries that `setup PLATFORM` installs.
+cross_build() {
+  build "$2" --toolchain "$root/cmake/cross/$1.cmake" -DCMAKE_FIND_ROOT_PATH="$dev/cross" \
+    -DCMAKE_PREFIX_PATH=/ -DFETCHCONTENT_SOURCE_DIR_LIBUV="$dev/cross/libuv1" \
+    -DFETCHCONTENT_SOURCE_DIR_RE2="$dev/cross/re2" "${@:3}"
+}
+
 # Prints the root of a complete CUDA 13.0 toolkit: the one that set-up installed, or the machine's.
 cuda_13() {
   local home
