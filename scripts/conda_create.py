@@ -1,14 +1,24 @@
-"""Makes a conda-forge prefix on a machine that has no conda: conda_create.py PREFIX SPEC..."""
+"""Makes a conda-forge prefix on a machine that has no conda: conda_create.py PREFIX SPEC...
+
+As for conda, CONDA_SUBDIR names another platform than the machine's.
+"""
 
 import asyncio
+import os
 import sys
 
-from rattler import VirtualPackage, install, solve
+from rattler import Platform, VirtualPackage, install, solve
 
 
 async def create(prefix: str, specs: list[str]) -> None:
-    records = await solve(["conda-forge"], specs, virtual_packages=VirtualPackage.detect())
-    await install(records, prefix, show_progress=False)
+    platform = Platform(os.environ.get("CONDA_SUBDIR", str(Platform.current())))
+    records = await solve(
+        ["conda-forge"],
+        specs,
+        platforms=[platform, "noarch"],
+        virtual_packages=VirtualPackage.detect(),
+    )
+    await install(records, prefix, platform=platform, show_progress=False)
 
 
 if __name__ == "__main__":
