@@ -9,6 +9,7 @@
 #include "base/lists.h"
 #include "base/quote.h"
 #include "base/text.h"
+#include "toolchain/layout.h"
 #include "toolchain/pattern.h"
 
 namespace ukemi {
@@ -44,8 +45,7 @@ std::string loaded_library(const std::optional<Torch>& torch) {
     folders.push_back(base + "/lib");
   }
   append(folders, folder_list("LD_LIBRARY_PATH"));
-  append(folders,
-         {"/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib"});
+  append(folders, system_library_folders());
   for (const std::string& folder : folders) {
     if (Result<std::string> bytes = files::read(folder + "/libstdc++.so.6"))
       return *std::move(bytes);
@@ -85,13 +85,14 @@ std::optional<HostCompiler> identify_compiler(Host& host, const std::string& pro
 }
 
 std::vector<HostCompiler> find_compilers(Host& host, const std::optional<Torch>& torch) {
+  // Of the compilers with a target in their name, conda's for this processor alone will do.
+  const std::string names =
+      cat(R"(\A()", gnu_name(own_processor()), R"(-conda\w*-linux-gnu-)?(g|clang)\+\+(-\d+)?\z)");
   std::vector<HostCompiler> compilers;
   std::vector<std::string> seen;
   for (const std::string& folder : compiler_folders(host, torch)) {
     for (const std::string& path : files::list(folder)) {
-      // Of the compilers with a target in their name, conda's alone are for this machine.
-      if (!matches(files::name(path), R"(\A(\w+-conda\w*-linux-gnu-)?(g|clang)\+\+(-\d+)?\z)"))
-        continue;
+      if (!matches(files::name(path), names)) continue;
       std::string real = files::real_path(path);
       if (has(seen, real) || is_launcher(real)) continue;
       seen.push_back(std::move(real));

@@ -11,11 +11,20 @@
 namespace ukemi {
 namespace {
 
-bool holds_runtime(const std::string& folder) {
-  return files::exists(folder + "/libcudart.so") ||
-         std::ranges::any_of(files::list(folder), [](const std::string& path) {
-           return files::name(path).starts_with("libcudart.so.");
-         });
+bool holds_runtime(const std::string& folder, std::string_view processor) {
+  return std::ranges::any_of(files::list(folder), [&](const std::string& path) {
+    const std::string name = files::name(path);
+    return (name == "libcudart.so" || name.starts_with("libcudart.so.")) && files::exists(path) &&
+           !is_for_other_processor(path, processor);
+  });
+}
+
+std::string runtime_folder(const std::string& base, std::string_view processor) {
+  for (const std::string& folder :
+       {base + "/lib64", base + "/lib", cat(base, "/lib/", gnu_name(processor), "-linux-gnu")}) {
+    if (holds_runtime(folder, processor)) return folder;
+  }
+  return {};
 }
 
 void add_named_cuda(const std::string& folder, std::vector<std::string>& roots) {
@@ -34,20 +43,19 @@ std::optional<Version> header_version(const std::string& include) {
   return number ? std::optional(Version::from_cuda_number(*number)) : std::nullopt;
 }
 
-std::optional<Toolkit> toolkit_at(const std::string& root) {
+std::optional<Toolkit> toolkit_at(const std::string& root, std::string_view processor) {
   std::vector<std::string> bases = {root};
-  append(bases, files::list(root + "/targets"));
+  append(bases, target_folders(root, processor));
+  std::optional<Toolkit> toolkit;
   for (const std::string& base : bases) {
     const std::optional<Version> version = header_version(base + "/include");
     if (!version) continue;
-    Toolkit toolkit{.root = root, .include = base + "/include", .version = *version};
-    if (files::is_program(root + "/bin/nvcc")) toolkit.nvcc = root + "/bin/nvcc";
-    for (const char* name : {"/lib64", "/lib", "/lib/x86_64-linux-gnu", "/lib/aarch64-linux-gnu"}) {
-      if (toolkit.library.empty() && holds_runtime(base + name)) toolkit.library = base + name;
-    }
-    return toolkit;
+    if (!toolkit) toolkit = {.root = root, .include = base + "/include", .version = *version};
+    if (toolkit->version == *version) toolkit->library = runtime_folder(base, processor);
+    if (!toolkit->library.empty()) break;
   }
-  return std::nullopt;
+  if (toolkit && files::is_program(root + "/bin/nvcc")) toolkit->nvcc = root + "/bin/nvcc";
+  return toolkit;
 }
 
 std::vector<std::string> conda_environments() {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "toolchain/layout.h"
 #include "toolchain/releases.h"
 
 namespace ukemi {
@@ -13,13 +14,14 @@ struct Toolkit {
   std::string root;
   std::string nvcc;     // Empty if it has none.
   std::string include;  // Holds cuda_runtime_api.h.
-  std::string library;  // Holds libcudart; empty if nothing does.
+  std::string library;  // Holds this processor's libcudart; empty if nothing does.
   Version version;      // Of the headers.
 
   std::string describe() const;  // "/usr/local/cuda (CUDA 12.9)"
 };
 
-std::optional<Toolkit> toolkit_at(const std::string& root);
+std::optional<Toolkit> toolkit_at(const std::string& root,
+                                  std::string_view processor = own_processor());
 
 // The version of the CUDA runtime's headers in this folder.
 std::optional<Version> header_version(const std::string& include);

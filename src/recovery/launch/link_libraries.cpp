@@ -9,6 +9,7 @@
 #include "base/quote.h"
 #include "recovery/choices.h"
 #include "recovery/launch/repairs.h"
+#include "toolchain/layout.h"
 #include "toolchain/pattern.h"
 #include "toolchain/python.h"
 
@@ -19,8 +20,6 @@ using Folders = std::vector<std::string>;
 
 constexpr std::array kLibraries = {"cudart", "cuda",  "cublas", "cublasLt", "cusparse", "cusolver",
                                    "curand", "cufft", "nvrtc",  "cudnn",    "nccl"};
-constexpr std::array kSystemFolders = {"/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu",
-                                       "/usr/lib64", "/usr/lib"};
 
 std::string link_name(const std::string& folder, std::string_view library) {
   return cat(folder, "/lib", library, ".so");
@@ -44,8 +43,7 @@ std::string present_copy(std::string_view library) {
   const std::string home = torch_cuda_home();
   Folders folders = {home + (files::exists(home + "/lib64") ? "/lib64" : "/lib")};
   // The system's runtime may be of any release.
-  if (library != "cudart")
-    folders.insert(folders.end(), kSystemFolders.begin(), kSystemFolders.end());
+  if (library != "cudart") append(folders, system_library_folders());
   append(folders, folder_list("LIBRARY_PATH"));
   for (const std::string& folder : folders) {
     if (std::string path = link_name(folder, library); files::exists(path)) return path;
@@ -76,8 +74,8 @@ std::string find_library(const Folders& folders, std::string_view library) {
 
 Folders sources_of(std::string_view library, const Launch& launch, const Toolkit& toolkit) {
   if (library == "cuda") {
-    Folders folders = {toolkit.library + "/stubs", "/usr/lib/wsl/lib", "/usr/local/nvidia/lib64"};
-    folders.insert(folders.end(), kSystemFolders.begin(), kSystemFolders.end());
+    Folders folders = {toolkit.library + "/stubs"};
+    append(folders, driver_library_folders());
     return folders;
   }
   Folders folders = {toolkit.library};

@@ -4,6 +4,7 @@
 #include "base/quote.h"
 #include "base/text.h"
 #include "recovery/choices.h"
+#include "toolchain/layout.h"
 #include "toolchain/pattern.h"
 
 namespace ukemi::rules {
@@ -11,7 +12,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr std::string_view kLibraryMissing =
+constexpr std::string_view kCannotFindLibrary =
     R"(^\S*\b(?:ld(?:\.\w+)?|mold)(?: |\xC2\xA0)?: (?:.*[^\w/-])?-l([\w.+-]*\w))";
 
 constexpr std::string_view kOfTorch = R"(\A(torch|c10))";
@@ -31,8 +32,7 @@ Words candidates(const Site& site, const std::string& name) {
     for (const Toolkit& toolkit : suitable_toolkits(site)) {
       if (!toolkit.library.empty()) folders.push_back(toolkit.library + "/stubs");
     }
-    append(folders, {"/usr/lib/wsl/lib", "/usr/local/nvidia/lib64", "/usr/lib/x86_64-linux-gnu",
-                     "/usr/lib/aarch64-linux-gnu", "/usr/lib64"});
+    append(folders, driver_library_folders());
   } else if (matches(name, kOfCuda)) {
     for (const Toolkit& toolkit : suitable_toolkits(site)) folders.push_back(toolkit.library);
     for (const std::string& package : pip_cuda_packages(site)) folders.push_back(package + "/lib");
@@ -98,7 +98,7 @@ Finding mend(const CompilerCall& call, const std::vector<Found>& libraries) {
     names.push_back("lib" + name);
     paths.push_back(cat(folder, "/", file));
     // The linker and the loader know the system's folders.
-    if (!matches(folder, R"(\A/usr/lib(64|/\w+-linux-gnu)\z)")) {
+    if (!has(system_library_folders(), folder)) {
       remedy.edits.emplace_back(AddLibraryFolder{folder});
       add_once(folders, folder);
     }
@@ -117,7 +117,7 @@ Finding mend(const CompilerCall& call, const std::vector<Found>& libraries) {
 }
 
 std::optional<Finding> examine(const Failure& failure) {
-  const Words names = extract_all(failure.output, kLibraryMissing);
+  const Words names = extract_all(failure.output, kCannotFindLibrary);
   const auto is_ours = [](const std::string& name) {
     return matches(name, kOfCuda) || matches(name, kOfTorch);
   };
@@ -143,6 +143,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kLibraryMissing = {"library-missing", kLibraryMissing, examine};
+extern const MendRule kLibraryMissing = {"library-missing", kCannotFindLibrary, examine};
 
 }  // namespace ukemi::rules
