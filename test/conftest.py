@@ -24,6 +24,22 @@ SETTINGS = (
     "FORCE_C",
 )
 
+# These need a cross build, and are collected only when they are named.
+collect_ignore = ["aarch64", "windows"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--exhaustive", action="store_true", help="also run the tests so marked")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "exhaustive: too dear for CI; needs --exhaustive")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("exhaustive") and not item.config.getoption("exhaustive"):
+        pytest.skip("too dear for every run: run scripts/test --exhaustive")
+
 
 @pytest.fixture(scope="session")
 def bin_dir():
