@@ -7,6 +7,7 @@
 #include "accelerate/dependencies.h"
 #include "accelerate/host_pass.h"
 #include "accelerate/record.h"
+#include "accelerate/step_store.h"
 #include "accelerate/stored_step.h"
 #include "base/files.h"
 #include "base/lists.h"
@@ -130,12 +131,22 @@ class SplitCompile : public std::enable_shared_from_this<SplitCompile> {
   void launch(size_t index) {
     const PlannedStep& step = plan_.steps[index];
     if (step.kind == Kind::kHost) return compile_host(index);
-    const auto ended = [self = shared_from_this(), index](Outcome outcome) {
-      self->end(index, std::move(outcome), self->plan_.steps[index].kind != Kind::kCicc);
-    };
-    if (step.input.empty()) return bench_->run(job_for(step), ended);
-    run_stored(bench_, {job_for(step), script_.tool_stamps, folder_, {step.input}, step.outputs},
-               ended);
+    const bool is_final = step.kind != Kind::kCicc;
+    if (!step.input.empty()) {
+      return run_or_reuse(index, job_for(step), {step.input}, is_final);
+    }
+    bench_->run(job_for(step), [self = shared_from_this(), index, is_final](Outcome outcome) {
+      self->end(index, std::move(outcome), is_final);
+    });
+  }
+
+  void run_or_reuse(size_t index, const JobStep& job, const Paths& inputs, bool is_final) {
+    run_stored(
+        bench_, {job, script_.tool_stamps, folder_, inputs, plan_.steps[index].outputs},
+        [self = shared_from_this(), index, is_final](Outcome outcome, const std::string& reused) {
+          if (!reused.empty()) self->reused_.push_back(reused);
+          self->end(index, std::move(outcome), is_final);
+        });
   }
 
   void end(size_t index, Outcome outcome, bool is_final) {
@@ -151,7 +162,7 @@ class SplitCompile : public std::enable_shared_from_this<SplitCompile> {
     const auto self = shared_from_this();
     bench_->work([self, task] { return task(); },
                  [self, then](auto result) {
-                   result ? then(*std::move(result)) : self->conclude(result.error());
+                   result ? then(*std::move(result)) : self->give_up(result.error());
                  });
   }
 
@@ -162,12 +173,7 @@ class SplitCompile : public std::enable_shared_from_this<SplitCompile> {
            if (adopted) return end(index, *progress_[index].outcome, true);
            JobStep job = job_for(cicc);
            job.command = replace_all(job.command, "--gen_module_id_file ", "");
-           run_stored(
-               bench_,
-               {job, script_.tool_stamps, folder_, {cicc.input, cicc.outputs[1]}, cicc.outputs},
-               [self = shared_from_this(), index](Outcome outcome) {
-                 self->end(index, std::move(outcome), true);
-               });
+           run_or_reuse(index, job, {cicc.input, cicc.outputs[1]}, true);
          });
   }
 
@@ -201,10 +207,10 @@ class SplitCompile : public std::enable_shared_from_this<SplitCompile> {
 
   void fail(size_t index) {
     Outcome outcome = *progress_[index].outcome;
+    const Error failure{plan_.steps[index].name + " failed: " + outcome.output};
+    if (!is_compile_error(outcome)) return give_up(failure);
     // With threads, nvcc words a failure differently.
-    if (!is_compile_error(outcome) || tame_.call.has(Opt::kThreads)) {
-      return conclude(Error{plan_.steps[index].name + " failed: " + outcome.output});
-    }
+    if (tame_.call.has(Opt::kThreads)) return conclude(failure);
     // A mend may drop the failing architecture, and the others are about to end.
     for (size_t other = 0; side_by_side_ && index > plan_.front_end && other < progress_.size();
          ++other) {
@@ -250,12 +256,18 @@ class SplitCompile : public std::enable_shared_from_this<SplitCompile> {
            bench_->run(job_for({.name = "assemble", .command = command}),
                        [self = shared_from_this()](Outcome outcome) {
                          if (outcome.exit_code != 0 || !outcome.output.empty()) {
-                           return self->conclude(Error{"the assembler says: " + outcome.output});
+                           return self->give_up(Error{"the assembler says: " + outcome.output});
                          }
                          outcome.output = self->diagnostics(self->progress_.size());
                          self->conclude(outcome);
                        });
          });
+  }
+
+  // A stored result may be to blame, and would be again.
+  void give_up(const Error& surprise) {
+    for (const std::string& key : reused_) drop_step(key);
+    conclude(surprise);
   }
 
   void conclude(Result<Outcome> outcome) {
@@ -271,6 +283,7 @@ class SplitCompile : public std::enable_shared_from_this<SplitCompile> {
   const Done done_;
   std::shared_ptr<HostPass> host_;
   std::vector<Progress> progress_;
+  Fields reused_;  // Keys in the store.
   std::string assembly_;
   bool side_by_side_ = false;
 };

@@ -58,11 +58,12 @@ void keep_step(const std::string& key, StepResult result) {
   static_cast<void>(files::write_atomically(entry_of(key), record));
 }
 
-bool is_marked(const std::string& key) { return find_step(key, 0).has_value(); }
-
-void set_mark(const std::string& key, bool marked) {
-  if (marked) return keep_step(key, {});
+void drop_step(const std::string& key) {
   if (kStepStore.open()) files::remove_tree(entry_of(key));
 }
+
+bool is_marked(const std::string& key) { return find_step(key, 0).has_value(); }
+
+void set_mark(const std::string& key, bool marked) { marked ? keep_step(key, {}) : drop_step(key); }
 
 }  // namespace ukemi

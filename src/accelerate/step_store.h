@@ -16,6 +16,7 @@ struct StepResult {
 // Nothing if a source line that the diagnostics quote has changed since.
 std::optional<StepResult> find_step(const std::string& key, size_t file_count);
 void keep_step(const std::string& key, StepResult result);
+void drop_step(const std::string& key);
 
 // A fact worth remembering about a compile, and no loss to forget.
 bool is_marked(const std::string& key);

@@ -1,12 +1,19 @@
 #include "accelerate/stored_step.h"
 
+#include <algorithm>
+#include <cstring>
+
 #include "accelerate/compiler_identity.h"
 #include "accelerate/step_store.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "process/system.h"
 
 namespace ukemi {
 namespace {
+
+// With less left, the disk may have been full while the step wrote.
+constexpr uint64_t kLeastScratchBytes = uint64_t{128} << 20;
 
 struct Lookup {
   std::string key;                         // Empty if an input cannot be read.
@@ -15,6 +22,22 @@ struct Lookup {
 
 std::string without_folder(const StoredStep& step, std::string_view text) {
   return replace_all(text, step.folder + "/", "");
+}
+
+// ptxas does not notice a write that fails, nor fatbinary a cubin without its end. That is an ELF
+// file which ends with its tables.
+bool is_cut_short(const std::string& path, std::string_view content) {
+  if (!path.ends_with(".cubin")) return false;
+  constexpr size_t kElfHeaderSize = 64;
+  if (content.size() < kElfHeaderSize) return true;
+  const auto field = [&](size_t offset, size_t size) {
+    uint64_t value = 0;
+    std::memcpy(&value, content.data() + offset, size);
+    return value;
+  };
+  const uint64_t segments_end = field(32, 8) + field(54, 2) * field(56, 2);
+  const uint64_t sections_end = field(40, 8) + field(58, 2) * field(60, 2);
+  return content.size() < std::max(segments_end, sections_end);
 }
 
 Lookup restore(const StoredStep& step) {
@@ -28,40 +51,42 @@ Lookup restore(const StoredStep& step) {
   const std::optional<StepResult> stored = find_step(key, step.outputs.size());
   if (!stored) return {.key = key};
   for (size_t index = 0; index < step.outputs.size(); ++index) {
-    if (!write_file(step.outputs[index], stored->files[index])) return {.key = key};
+    const std::string& path = step.outputs[index];
+    const std::string& content = stored->files[index];
+    if (is_cut_short(path, content) || !write_file(path, content)) return {.key = key};
   }
   return {key, stored->diagnostics};
 }
 
-void keep(const StoredStep& step, const std::string& key, const std::string& diagnostics) {
-  StepResult result{.diagnostics = without_folder(step, diagnostics)};
+Outcome keep(const StoredStep& step, const std::string& key, Outcome outcome) {
+  StepResult result{.diagnostics = without_folder(step, outcome.output)};
   for (const std::string& path : step.outputs) {
     Result<std::string> content = files::read(path);
-    if (!content) return;
+    if (!content) return outcome;
+    if (is_cut_short(path, *content)) return {.exit_code = 1, .output = "its output is cut short"};
     // A stub names itself.
     result.files.push_back(path.ends_with(".c") ? without_folder(step, *content)
                                                 : *std::move(content));
   }
-  keep_step(key, std::move(result));
+  const uint64_t room = disk_room(step.folder).value_or(DiskRoom()).free_bytes;
+  if (!key.empty() && room >= kLeastScratchBytes) keep_step(key, std::move(result));
+  return outcome;
 }
 
 }  // namespace
 
-void run_stored(const Bench& bench, const StoredStep& step, const OutcomeHandler& done) {
+void run_stored(const Bench& bench, const StoredStep& step,
+                const std::function<void(Outcome, const std::string&)>& done) {
+  const auto ran = [done](Outcome outcome) { done(std::move(outcome), ""); };
   bench->work([=] { return restore(step); },
               [=](const Lookup& lookup) {
                 if (lookup.diagnostics) {
                   bench->log("reused " + step.job.name);
-                  return done({.output = *lookup.diagnostics});
+                  return done({.output = *lookup.diagnostics}, lookup.key);
                 }
                 bench->run(step.job, [=](const Outcome& outcome) {
-                  if (outcome.exit_code != 0 || lookup.key.empty()) return done(outcome);
-                  bench->work(
-                      [=] {
-                        keep(step, lookup.key, outcome.output);
-                        return outcome;
-                      },
-                      done);
+                  if (outcome.exit_code != 0) return ran(outcome);
+                  bench->work([=] { return keep(step, lookup.key, outcome); }, ran);
                 });
               });
 }

@@ -16,6 +16,9 @@ struct StoredStep {
   Paths outputs;
 };
 
-void run_stored(const Bench& bench, const StoredStep& step, const OutcomeHandler& done);
+// `reused` is the key of the store's entry, if that served. A step whose output a full disk has cut
+// short fails, whatever its exit code.
+void run_stored(const Bench& bench, const StoredStep& step,
+                const std::function<void(Outcome, const std::string& reused)>& done);
 
 }  // namespace ukemi
