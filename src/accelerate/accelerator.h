@@ -3,9 +3,11 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "accelerate/fast_mode.h"
+#include "accelerate/slim_objects.h"
 #include "accelerate/workbench.h"
 #include "build/job_policy.h"
 
@@ -20,7 +22,7 @@ class Accelerator : public JobPolicy {
       : inner_(inner), mode_(mode), applies_(applies) {}
 
   void begin(const JobCatalog& catalog, Offload offload) override;
-  std::vector<std::string> stale_outputs() override { return inner_.stale_outputs(); }
+  std::vector<std::string> stale_outputs() override;
   bool watches(std::string_view command) const override { return inner_.watches(command); }
   CommandTraits traits(std::string_view command) const override { return inner_.traits(command); }
   bool compares_inputs_exactly() const override { return inner_.compares_inputs_exactly(); }
@@ -32,7 +34,10 @@ class Accelerator : public JobPolicy {
 
  private:
   void activate();
-  void accelerate(uint32_t job, Attempt attempt, const std::function<void(Attempt)>& done);
+  void accelerate(uint32_t job, const std::string& output, Attempt attempt,
+                  const std::function<void(Attempt)>& done);
+  std::string slim_folder() const;
+  SlimObjects slim_objects() const { return SlimObjects(slim_folder() + "/objects"); }
 
   JobPolicy& inner_;
   FastMode mode_;
@@ -41,6 +46,7 @@ class Accelerator : public JobPolicy {
   std::optional<bool> active_;  // Asked when the first job starts, so that a no-op does not pay.
   Workshop shop_;
   std::map<uint32_t, std::string> last_commands_;
+  std::set<uint32_t> slim_jobs_;  // Those whose latest attempt slim headers served.
 };
 
 }  // namespace ukemi

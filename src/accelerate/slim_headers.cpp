@@ -45,17 +45,17 @@ std::optional<SlimCall> slim_call(const TameCall& tame, const std::string& folde
 }
 
 void compile_slim(const Bench& bench, const SlimCall& slim, const TameCall& real,
-                  const std::string& plain, const OutcomeHandler& done) {
+                  const std::string& plain, const std::function<void(Outcome, bool)>& done) {
   compile_exactly(bench, slim.tame, slim.tame.call.render(), [=](const Outcome& tried) {
     bench->log(tried.exit_code == 0 ? "slim headers served" : "slim headers failed");
-    if (tried.exit_code == 0) return done(tried);
+    if (tried.exit_code == 0) return done(tried, true);
     compile_exactly(bench, real, plain, [=](const Outcome& outcome) {
       bench->work(
           [=] {
             set_mark(needs_real_mark(real), outcome.exit_code == 0);
             return outcome;
           },
-          done);
+          [=](Outcome marked) { done(std::move(marked), false); });
     });
   });
 }

@@ -20,6 +20,6 @@ std::optional<SlimCall> slim_call(const TameCall& tame, const std::string& folde
 
 // Compiles with the real headers if the slim ones fail, and does not try them again.
 void compile_slim(const Bench& bench, const SlimCall& slim, const TameCall& real,
-                  const std::string& plain, const OutcomeHandler& done);
+                  const std::string& plain, const std::function<void(Outcome, bool served)>& done);
 
 }  // namespace ukemi
