@@ -2,6 +2,7 @@
 
 #include "accelerate/cxx_compile.h"
 #include "accelerate/host_pass.h"
+#include "accelerate/huge_pages.h"
 #include "accelerate/object_cache.h"
 #include "accelerate/record.h"
 #include "accelerate/shortcut.h"
@@ -10,6 +11,7 @@
 #include "base/lists.h"
 #include "base/text.h"
 #include "toolchain/pattern.h"
+#include "toolchain/torch.h"
 
 namespace ukemi {
 namespace {
@@ -89,7 +91,24 @@ class Compilation : public std::enable_shared_from_this<Compilation> {
     });
   }
 
+  // Only torch's headers make a compile large enough to gain by huge pages.
+  std::string library_to_preload() const {
+    const std::optional<Torch> torch = torch_of(tame_.call);
+    if (!torch || !files::exists(torch->package + "/include/ATen/ATen.h")) return {};
+    return huge_page_library(script_.host, folder_, bench_->shop().interrupted);
+  }
+
   void build() {
+    const auto self = shared_from_this();
+    bench_->work([self] { return self->library_to_preload(); },
+                 [self](const std::string& library) {
+                   if (!library.empty()) self->bench_->log("with huge pages");
+                   self->bench_->preload(library);
+                   self->compile();
+                 });
+  }
+
+  void compile() {
     const auto self = shared_from_this();
     if (!tame_.is_nvcc()) {
       return compile_cxx(bench_, tame_, script_.host, folder_,

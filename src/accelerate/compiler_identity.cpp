@@ -14,7 +14,8 @@ namespace ukemi {
 Result<CompilerIdentity> identify_compiler(const std::vector<std::string>& words,
                                            const std::string& setting,
                                            const std::atomic<bool>& cancelled) {
-  CompilerIdentity compiler{.command = quote_word(words.front())};
+  CompilerIdentity compiler{.program = setting + quote_word(words.front()),
+                            .command = quote_word(words.front())};
   for (const CallOption& option : make_options(ToolKind::kHost, {words.begin() + 1, words.end()})) {
     const bool shapes_code = option.kind == Opt::kOther || option.kind == Opt::kStandard;
     if (shapes_code && !matches(option.spelling, R"(\A'?-(x|f\w+-prefix-map))")) {

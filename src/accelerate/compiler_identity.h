@@ -10,6 +10,8 @@
 namespace ukemi {
 
 struct CompilerIdentity {
+  // Shell text that starts it.
+  std::string program;
   // The program and the options that shape its code, without macros and folders. Shell text.
   std::string command;
   // The same for the same compiler and options on another machine.

@@ -2,20 +2,12 @@
 
 #include "accelerate/tame_call.h"
 #include "base/debug_log.h"
-#include "base/environment.h"
+
+#include "accelerate/huge_pages.h"
 #include "base/os_file.h"
 #include "base/text.h"
 
 namespace ukemi {
-namespace {
-
-// Huge pages for the heap save cudafe++ a tenth of its time. An older glibc ignores the setting.
-std::vector<std::pair<std::string, std::string>> allocator_settings() {
-  if (!environment("GLIBC_TUNABLES").empty()) return {};
-  return {{"GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"}};
-}
-
-}  // namespace
 
 std::string Workbench::new_folder() {
   const std::string scratch = runner_.scratch_folder();
@@ -27,7 +19,7 @@ JobStep Workbench::step(const std::string& name, std::string command,
                         uint64_t expected_megabytes) const {
   return {.name = name,
           .command = std::move(command),
-          .environment = allocator_settings(),
+          .environment = huge_page_settings(library_.value_or("")),
           .traits = {.kind = name.substr(0, name.find(' ')),
                      .expected_bytes = expected_megabytes << 20,
                      .repeatable = true,
@@ -35,7 +27,9 @@ JobStep Workbench::step(const std::string& name, std::string command,
 }
 
 JobStep Workbench::whole(std::string command) const {
-  return {.command = std::move(command), .environment = allocator_settings(), .traits = traits_};
+  return {.command = std::move(command),
+          .environment = huge_page_settings(library_.value_or("")),
+          .traits = traits_};
 }
 
 void Workbench::abandon() {

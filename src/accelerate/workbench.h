@@ -39,6 +39,12 @@ class Workbench : public std::enable_shared_from_this<Workbench> {
   // Empty if there is none to be had.
   std::string new_folder();
 
+  // For the steps that are made from now on. Only the first call counts: after it, other threads
+  // make steps too.
+  void preload(const std::string& library) {
+    if (!library_) library_ = library;
+  }
+
   JobStep step(const std::string& name, std::string command, uint64_t expected_megabytes) const;
   // A step that is the edge's whole work.
   JobStep whole(std::string command) const;
@@ -68,6 +74,7 @@ class Workbench : public std::enable_shared_from_this<Workbench> {
   const CommandTraits traits_;
   const std::string object_;
   const int idle_at_start_ = runner_.idle_slots();
+  std::optional<std::string> library_;
   int round_ = 0;
   int folders_ = 0;
 };
