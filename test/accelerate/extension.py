@@ -112,10 +112,17 @@ class Extension:
         self.depfile_flags = "-MD -MF"
         self.include_flag = "-isystem "
         self.cxx, self.host, self.rule = "g++", "", "cuda_compile"
+        self.prefix, self.toolkit = [], None
         self.write("own.h", "#define OWN 5\n")
 
     def write(self, name, text):
         (self.source / name).write_bytes(text.encode())
+        return self
+
+    def with_aten(self):
+        """By this header Ukemi knows a torch that is large enough for huge pages."""
+        (self.torch / "include/ATen").mkdir()
+        (self.torch / "include/ATen/ATen.h").touch()
         return self
 
     def edit(self, name, old, new):
@@ -135,7 +142,7 @@ class Extension:
         nvcc = "nvcc"
         if any(unit.suffix == ".cu" for unit in units):
             host = self.host or machine.host_compiler("gcc", self.release)
-            nvcc = f"{machine.toolkit(self.release)}/bin/nvcc -ccbin {host}"
+            nvcc = f"{self.toolkit or machine.toolkit(self.release)}/bin/nvcc -ccbin {host}"
         folders = (self.torch / "include", self.torch / "include" / API.removesuffix("/torch"))
         text = MANIFEST.format_map(
             vars(self)
@@ -155,7 +162,7 @@ class Extension:
         folder = self.root / program
         folder.mkdir(exist_ok=True)
         (folder / "build.ninja").write_text(self.manifest())
-        return folder, [self.programs[program], *arguments]
+        return folder, [*self.prefix, self.programs[program], *arguments]
 
     def run(self, program, *arguments, **variables):
         folder, command = self.command(program, *arguments)

@@ -195,6 +195,19 @@ def test_slim_headers_serve_a_file_of_tensors(extension, name):
     assert extension.build(UKEMI_FAST="slim").did("slim headers served")
 
 
+@pytest.mark.parametrize("setting", ["exact", pytest.param("off", marks=pytest.mark.slow)])
+def test_leaving_slim_rebuilds_what_it_shaped(extension, setting):
+    extension.write("b.cpp", BINDING).write("all.cpp", BINDING + "int f() { return torch::fft(); }")
+    assert extension.build(UKEMI_FAST="slim").did("slim headers served")
+    assert "b.cpp" in extension.build("-n", UKEMI_FAST=setting).output
+    build = extension.build(UKEMI_FAST=setting)
+    assert "ukemi: rebuilt b.cpp.o with all of torch's headers" in build.output
+    assert "all.cpp" not in build.output
+    assert build.objects() == extension.run("stock").objects()
+    assert "slim-1" not in str(extension.dependencies("ukemi"))
+    assert "no work" in extension.build(UKEMI_FAST=setting).output
+
+
 def test_slim_headers_are_not_tried_on_a_binding(extension):
     extension.write("own.h", "#define OWN sizeof(pybind11::module_)\n")
     assert not extension.write("b.cpp", BINDING).check(UKEMI_FAST="slim").did("slim")

@@ -2,11 +2,13 @@
 
 import os
 import re
+from pathlib import Path
 
 import pytest
-from accelerate.extension import KERNEL
+from accelerate.extension import KERNEL, store
 
 from mends import machine
+from mends.disks import with_tmpfs
 
 pytestmark = [pytest.mark.usefixtures("idle_core")]
 slow = pytest.mark.slow
@@ -23,11 +25,13 @@ def in_steps(build):
     return build.did("in steps") and not build.did("plain")
 
 
-@pytest.mark.parametrize("release", [pytest.param("12.0", marks=slow), "12.9", "13.0"])
+@pytest.mark.parametrize(
+    "release", [pytest.param("12.0", marks=slow), pytest.param("12.9", marks=slow), "13.0"]
+)
 def test_two_architectures_with_warnings(extension, release):
     extension.release, extension.archs = release, ["80", "90"]
     extension.depfile_flags = "--generate-dependencies-with-compile --dependency-output"
-    extension.write("device only.h", "#warning for each architecture\n")
+    extension.with_aten().write("device only.h", "#warning for each architecture\n")
     device_only = '#if __CUDA_ARCH__ >= 800\n#include "device only.h"\n#endif\n'
     extension.write("né e.cu", (KERNEL + WARNS + device_only).replace("\n", "\r\n"))
     build = extension.check()
@@ -36,7 +40,7 @@ def test_two_architectures_with_warnings(extension, release):
 
 
 @slow
-@pytest.mark.parametrize("release", ["12.0", "13.0"])
+@pytest.mark.parametrize("release", [pytest.param("12.0", marks=pytest.mark.exhaustive), "13.0"])
 def test_the_flags_of_real_extensions(extension, release):
     extension.release, extension.flags = release, MANY_FLAGS
     assert in_steps(extension.write("k.cu", KERNEL).check())
@@ -81,15 +85,54 @@ def test_a_mend_reuses_the_architecture_that_it_keeps(extension):
 
 
 @slow
-def test_a_step_that_dies_leaves_it_to_nvcc(extension, tmp_path):
+def test_a_step_that_dies_leaves_it_to_nvcc_and_drops_what_was_reused(extension, tmp_path):
     compiler = tmp_path / "gcc"
     real = machine.host_compiler("gcc", "13.0")
-    compiler.write_text(f'#!/bin/sh\ncase "$*" in *" -S "*) kill -9 $$;; esac\nexec {real} "$@"\n')
+    compiler.write_text(
+        f'#!/bin/sh\ncase "$*" in *-Wall*" -S "*) kill -9 $$;; esac\nexec {real} "$@"\n'
+    )
     compiler.chmod(0o755)
-    extension.write("k.cu", KERNEL)
     extension.host = compiler
-    build = extension.check()
-    assert build.code == 0 and build.did("plain, because host failed")
+    first = extension.write("k.cu", KERNEL).build().objects()
+    (ptx,) = [entry for entry in store("steps").iterdir() if b".entry " in entry.read_bytes()]
+    extension.flags = "-Xcompiler -Wall"
+    build = extension.build()
+    assert build.did("reused cicc") and build.did("plain, because host failed")
+    assert build.objects() == first and not ptx.exists()
+
+
+def toolkit_with_ptxas(folder, script):
+    """Links to the real toolkit, but for a script in place of ptxas. It has that one as $real."""
+    home = Path(machine.toolkit("13.0"))
+    (folder / "bin").mkdir(parents=True)
+    for path in {*home.iterdir(), *home.glob("bin/*")} - {home / "bin", home / "bin/ptxas"}:
+        (folder / path.relative_to(home)).symlink_to(path)
+    (folder / "bin/ptxas").write_text(f"#!/bin/sh\nreal={home}/bin/ptxas\n{script}\n")
+    (folder / "bin/ptxas").chmod(0o755)
+    return folder
+
+
+@slow
+def test_a_cubin_that_a_full_disk_cut_short_is_neither_used_nor_kept(extension, tmp_path):
+    """The disk is full only while ptxas first runs. It does not notice, nor would fatbinary."""
+    disk = tmp_path / "tmp"
+    disk.mkdir()
+    extension.toolkit = toolkit_with_ptxas(
+        tmp_path / "cuda",
+        f"mkdir {tmp_path}/once 2>&- && head -c 160M /dev/zero >{disk}/x 2>&-\n"
+        f'$real "$@" && rm -f {disk}/x',
+    )
+    extension.write("k.cu", "__global__ void one(int* x) { *x = 1; }\n")
+    extension.prefix = with_tmpfs(disk, "size=160m")
+    (extension.command("ukemi")[0] / "k.cu.o").touch()
+    full = extension.build("-j1", TMPDIR=str(disk))
+    assert full.did("plain, because ptxas sm_80 failed: its output is cut short"), full.log
+    by_nvcc = full.objects()
+    (full.folder / "k.cu.o").unlink()
+    extension.prefix = []
+    build = extension.build()
+    assert in_steps(build) and build.did("reused cicc") and not build.did("reused ptxas")
+    assert build.objects() == by_nvcc
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,55 @@
+"""Compilers get huge pages where the kernel wants to be asked, and nothing else changes."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from accelerate.extension import BINDING
+
+from mends.disks import with_tmpfs
+
+POLICY = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+pytestmark = pytest.mark.skipif(
+    not POLICY.exists() or "[madvise]" not in POLICY.read_text(),
+    reason="this kernel does not give huge pages on request",
+)
+
+# Prints the kernel's flags for a new mapping of 64 MB.
+PROBE = r"""import mmap, re
+block = mmap.mmap(-1, 64 << 20, mmap.MAP_PRIVATE)
+maps = re.findall(r"^Size: *(\d+).*?VmFlags:(.*?)$", open("/proc/self/smaps").read(), re.M | re.S)
+print(max(maps, key=lambda each: int(each[0]))[1])
+"""
+
+
+@pytest.fixture
+def asked(extension, tmp_path):
+    """Says whether the last compile's large mappings asked for huge pages."""
+    compiler, probe, flags = tmp_path / "g++", tmp_path / "probe.py", tmp_path / "flags"
+    probe.write_text(PROBE)
+    compiler.write_text(
+        f'#!/bin/sh\ncase "$*" in *" -c "*) {sys.executable} -S {probe} >{flags};; esac\n'
+        'exec g++ "$@"\n'
+    )
+    compiler.chmod(0o755)
+    extension.with_aten().write("b.cpp", BINDING).cxx = compiler
+    return lambda: "hg" in flags.read_text().split()
+
+
+def test_a_compiler_asks_for_them(extension, asked):
+    assert extension.build().code == 0 and asked()
+    assert extension.write("b.cpp", BINDING + "\n").check().did("with huge pages") and not asked()
+
+
+@pytest.mark.parametrize(
+    "variables", [{"GLIBC_TUNABLES": "glibc.malloc.arena_max=1"}, {"LD_PRELOAD": "libm.so.6"}]
+)
+def test_the_users_own_setting_stands(extension, asked, variables):
+    assert extension.build(**variables).code == 0 and not asked()
+
+
+def test_a_noexec_temporary_folder_causes_no_complaint(extension, asked, tmp_path):
+    (tmp_path / "tmp").mkdir()
+    extension.prefix = with_tmpfs(tmp_path / "tmp", "noexec")
+    build = extension.build(TMPDIR=str(tmp_path / "tmp"))
+    assert build.code == 0 and "ld.so" not in build.output and not asked()
