@@ -73,7 +73,12 @@ def responds(name, *steps, shows, keys=""):
 RESPONSE_FILES = [
     responds("rspfile has crlf", BUILD, EXPLAIN, shows="""wrote d/o: 's\\\\i\\r\\n"j k" é'"""),
     responds("rspfile kept on failure", BUILD, keys=" then = exit 1\n", shows="wrote d/o.rsp"),
-    responds("rspfile in compdb", "ninja -t compdb -x", keys=" command = link @d\\o.rsp\n", shows='k\\" é'),
+    responds(
+        "rspfile in compdb",
+        "ninja -t compdb -x",
+        keys=" command = link @d\\o.rsp\n",
+        shows='k\\" é',
+    ),
     responds("rspfile cleaned", "ninja -d keeprsp", "ninja -v -t clean", shows="removed d/o.rsp"),
 ]
 
