@@ -16,7 +16,7 @@ constexpr std::string_view kOutputFailed =
     R"((?i:writing to (build|deps) log)|)"
     R"(\.(o|so|a|d)'?: .*(No space left|quota exceeded))";
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_build_disk_full(const Failure& failure) {
   const bool says_so = matches(failure.output, "No space left|quota exceeded");
   const bool output_failed = matches(failure.output, kOutputFailed);
   if (failure.site == nullptr) {
@@ -45,6 +45,7 @@ std::optional<Finding> examine(const Failure& failure) {
 }  // namespace
 
 extern const MendRule kBuildDiskFull = {
-    "build-disk-full", R"(No space left|quota exceeded|Bus error|Fatal error: |ld: .*: )", examine};
+    "build-disk-full", R"(No space left|quota exceeded|Bus error|Fatal error: |ld: .*: )",
+    examine_build_disk_full};
 
 }  // namespace ukemi::rules

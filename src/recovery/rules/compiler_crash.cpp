@@ -6,7 +6,7 @@
 namespace ukemi::rules {
 namespace {
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_compiler_crash(const Failure& failure) {
   if (failure.site != nullptr && failure.call == nullptr) return std::nullopt;
   if (!has_crashed(tool_messages(failure.output), failure.exit_code)) return std::nullopt;
   Finding finding{
@@ -28,6 +28,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kCompilerCrash = {"compiler-crash", "", examine};
+extern const MendRule kCompilerCrash = {"compiler-crash", "", examine_compiler_crash};
 
 }  // namespace ukemi::rules

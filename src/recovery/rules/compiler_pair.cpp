@@ -49,7 +49,7 @@ std::optional<Finding> examine_by_probe(const Failure& failure) {
   return finding;
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_compiler_pair(const Failure& failure) {
   if (failure.call != nullptr && !failure.is_nvcc()) return std::nullopt;
   for (const Pair& pair : kPairs) {
     if (!matches(failure.output, pair.pattern)) continue;
@@ -70,6 +70,6 @@ extern const MendRule kCompilerPair = {
     "compiler-pair",
     R"(parameter packs not expanded|_M_set_sharable|expected template-name|_Float|)"
     R"(invalid combination|/include/c\+\+/.*error)",
-    examine};
+    examine_compiler_pair};
 
 }  // namespace ukemi::rules

@@ -25,7 +25,7 @@ std::optional<int> needed_gcc(std::string_view output) {
   return std::nullopt;
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_compiler_too_old(const Failure& failure) {
   const std::optional<int> needed = needed_gcc(failure.output);
   if (!needed) return std::nullopt;
   Finding finding{cat("the C++ compiler is too old: this needs gcc ", *needed, " or newer"),
@@ -40,6 +40,6 @@ std::optional<Finding> examine(const Failure& failure) {
 }  // namespace
 
 extern const MendRule kCompilerTooOld = {"compiler-too-old",
-                                         "too old version of GCC|-std=", examine};
+                                         "too old version of GCC|-std=", examine_compiler_too_old};
 
 }  // namespace ukemi::rules

@@ -54,7 +54,7 @@ std::string folder_with(const Site& site, const std::string& header) {
   return {};
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_cuda_header_missing(const Failure& failure) {
   const std::string header = missing_header(failure.output);
   if (!matches(header, kMayBeCudas)) return std::nullopt;
   const std::string folder = failure.is_live() ? folder_with(*failure.site, header) : "";
@@ -83,6 +83,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kCudaHeaderMissing = {"cuda-header-missing", kMissingHeader, examine};
+extern const MendRule kCudaHeaderMissing = {"cuda-header-missing", kMissingHeader,
+                                            examine_cuda_header_missing};
 
 }  // namespace ukemi::rules

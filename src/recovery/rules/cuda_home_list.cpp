@@ -47,7 +47,7 @@ std::optional<Toolkit> best_entry(const std::string& list, const Site& site) {
   return best;
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_cuda_home_list(const Failure& failure) {
   const std::string list = listed_home(failure);
   if (list.empty()) return std::nullopt;
   std::vector<std::string_view> entries = split(list, ":");
@@ -76,6 +76,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 extern const MendRule kCudaHomeList = {
     "cuda-home-list", R"(:\S*/bin/nvcc|: \S+: .*\n.*# *include|No such file|file not found|-l\w+)",
-    examine};
+    examine_cuda_home_list};
 
 }  // namespace ukemi::rules

@@ -11,7 +11,7 @@ constexpr std::string_view kTorchsMajorCheck =
     R"(detected CUDA version \((\d+\.\d+)\) mismatches.*\s*PyTorch \((\d+)\.\d+\)|)"
     R"(mismatches the version .*', '(\d+\.\d+)', '(\d+)\.\d+'\))";
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_cuda_major_mismatch(const Failure& failure) {
   if (const std::optional<Match> said = search(failure.output, kTorchsMajorCheck)) {
     return major_mismatch(said->value(), said->groups[1] + said->groups[3]);
   }
@@ -30,6 +30,6 @@ std::optional<Finding> examine(const Failure& failure) {
 }  // namespace
 
 extern const MendRule kCudaMajorMismatch = {"cuda-major-mismatch", R"((:\d+|\(\d+\)): |mismatches)",
-                                            examine};
+                                            examine_cuda_major_mismatch};
 
 }  // namespace ukemi::rules

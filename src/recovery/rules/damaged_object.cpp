@@ -8,7 +8,7 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kDamagedObject =
+constexpr std::string_view kDamage =
     R"(([^\s:]+\.o)'?:? (?:file (?:format )?not recognized|file (?:too short|truncated|is empty)|)"
     R"(unknown file type|bad ELF|invalid (?:string offset|ELF)|)"
     R"(.*(?:section header table goes past|ELF section name out of range)))";
@@ -16,9 +16,9 @@ constexpr std::string_view kDamagedObject =
 // Linkers have many words for it, in many languages, so the file itself is asked.
 bool is_whole(const std::string& path) { return is_whole_object(files::read(path).value_or("")); }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_damaged_object(const Failure& failure) {
   std::vector<std::string> damaged;
-  const std::string named = extract(failure.output, kDamagedObject);
+  const std::string named = extract(failure.output, kDamage);
   if (failure.is_live() && failure.call->links()) {
     // The linker stops at the first, so those that it has not named are looked at too.
     for (const std::string& input : failure.site->built_inputs) {
@@ -41,6 +41,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kDamagedObject = {"damaged-object", R"(\.o\b)", examine};
+extern const MendRule kDamagedObject = {"damaged-object", R"(\.o\b)", examine_damaged_object};
 
 }  // namespace ukemi::rules

@@ -22,7 +22,7 @@ inline auto scalar_type(const Type& type) -> decltype(type.scalarType()) {
 }  // namespace detail
 )";
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_dispatch_type(const Failure& failure) {
   // The same conversion is refused elsewhere too, and there the header would not help.
   const std::vector<CompileError> errors = errors_in(failure.output);
   const auto error = std::ranges::find_if(errors, [](const CompileError& each) {
@@ -49,6 +49,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kDispatchType = {"dispatch-type", kDispatchError, examine};
+extern const MendRule kDispatchType = {"dispatch-type", kDispatchError, examine_dispatch_type};
 
 }  // namespace ukemi::rules

@@ -100,7 +100,7 @@ std::optional<Finding> examine_nvcc(const Failure& failure, const std::string& n
   return finding;
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_flag_for_wrong_tool(const Failure& failure) {
   if (const std::string named = extract(failure.output, kByNvcc); !named.empty()) {
     return examine_nvcc(failure, named);
   }
@@ -123,6 +123,7 @@ std::optional<Finding> examine(const Failure& failure) {
 }  // namespace
 
 extern const MendRule kFlagForWrongTool = {
-    "flag-for-wrong-tool", R"(nvcc fatal|D8021|(\+\+|cc|cc1plus|clang)[\d.-]*: .*-\w)", examine};
+    "flag-for-wrong-tool", R"(nvcc fatal|D8021|(\+\+|cc|cc1plus|clang)[\d.-]*: .*-\w)",
+    examine_flag_for_wrong_tool};
 
 }  // namespace ukemi::rules

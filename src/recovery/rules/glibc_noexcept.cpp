@@ -27,7 +27,7 @@ std::string relocated(const std::string& include, std::string_view name) {
   return text;
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_glibc_noexcept(const Failure& failure) {
   const std::vector<std::string> functions = extract_all(failure.output, kNoexceptClash);
   Finding finding{
       cat("this toolkit's headers clash with glibc 2.41 and newer over ", join(functions, ", ")),
@@ -57,6 +57,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kGlibcNoexcept = {"glibc-noexcept", kNoexceptClash, examine};
+extern const MendRule kGlibcNoexcept = {"glibc-noexcept", kNoexceptClash, examine_glibc_noexcept};
 
 }  // namespace ukemi::rules

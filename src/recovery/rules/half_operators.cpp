@@ -38,7 +38,7 @@ std::string macro_for(const CompileError& error) {
   return cat("__CUDA_NO_", type, "_CONVERSIONS__");
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_half_operators(const Failure& failure) {
   std::vector<std::string> flags;
   for (const CompileError& error : errors_in(failure.output)) {
     const std::string macro = macro_for(error);
@@ -70,6 +70,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 extern const MendRule kHalfOperators = {
     "half-operators",
-    R"(more than one conversion|error: no (operator|suitable|instance of constructor))", examine};
+    R"(more than one conversion|error: no (operator|suitable|instance of constructor))",
+    examine_half_operators};
 
 }  // namespace ukemi::rules

@@ -35,7 +35,7 @@ std::optional<Finding> unfetched_submodule(const CompilerCall& call, const std::
   return std::nullopt;
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_header_missing(const Failure& failure) {
   const std::string header = missing_header(failure.output);
   // An author knows what a missing header means.
   if (header.empty() ||
@@ -61,6 +61,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kHeaderMissing = {"header-missing", kMissingHeader, examine};
+extern const MendRule kHeaderMissing = {"header-missing", kMissingHeader, examine_header_missing};
 
 }  // namespace ukemi::rules

@@ -6,7 +6,7 @@
 namespace ukemi::rules {
 namespace {
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_host_compiler_missing(const Failure& failure) {
   if (failure.call != nullptr && !failure.is_nvcc()) return std::nullopt;
   const std::string name = failure.call != nullptr ? failure.call->host_compiler() : "gcc";
   if (failure.is_live() ? identify_compiler(failure.host(), name).has_value()
@@ -27,6 +27,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 extern const MendRule kHostCompilerMissing = {
     "host-compiler-missing", R"(Failed to preprocess host compiler properties|exec.*cc1plus)",
-    examine};
+    examine_host_compiler_missing};
 
 }  // namespace ukemi::rules

@@ -7,7 +7,7 @@
 namespace ukemi::rules {
 namespace {
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_host_compiler_too_new(const Failure& failure) {
   const std::string newest = extract(failure.output, R"(gcc versions later than (\d{1,3}))");
   Finding finding{
       newest.empty() ? "this nvcc does not support the clang that it was given"
@@ -37,6 +37,6 @@ std::optional<Finding> examine(const Failure& failure) {
 extern const MendRule kHostCompilerTooNew = {"host-compiler-too-new",
                                              R"(#error -- unsupported (GNU|clang) version|)"
                                              R"(error: -- unsupported (GNU|clang) version)",
-                                             examine};
+                                             examine_host_compiler_too_new};
 
 }  // namespace ukemi::rules

@@ -116,7 +116,7 @@ Finding mend(const CompilerCall& call, const std::vector<Found>& libraries) {
   return {"the linker cannot find " + join(names, ", "), join(commands, "; "), {remedy}};
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_library_missing(const Failure& failure) {
   const Words names = extract_all(failure.output, kCannotFindLibrary);
   const auto is_ours = [](const std::string& name) {
     return matches(name, kOfCuda) || matches(name, kOfTorch);
@@ -143,6 +143,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kLibraryMissing = {"library-missing", kCannotFindLibrary, examine};
+extern const MendRule kLibraryMissing = {"library-missing", kCannotFindLibrary,
+                                         examine_library_missing};
 
 }  // namespace ukemi::rules

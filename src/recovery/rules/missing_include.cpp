@@ -22,7 +22,7 @@ std::pair<std::string, std::string> wanted_by(const CompileError& error, const F
   return {header, name};
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_missing_include(const Failure& failure) {
   const std::vector<CompileError> errors = errors_in(failure.output);
   std::vector<std::string> headers;
   std::string first;
@@ -65,6 +65,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kMissingInclude = {"missing-include", R"((:\d+|\(\d+\)): )", examine};
+extern const MendRule kMissingInclude = {"missing-include", R"((:\d+|\(\d+\)): )",
+                                         examine_missing_include};
 
 }  // namespace ukemi::rules

@@ -8,17 +8,17 @@
 namespace ukemi::rules {
 namespace {
 
-constexpr std::string_view kNvccMissing =
+constexpr std::string_view kNoNvcc =
     R"((\S*nvcc): (?:(?:command )?not found|No such file|Not a directory|Permission denied)|)"
     R"(nvcc not found at '(.+?)'|No such file or directory: '(.+nvcc)')";
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_nvcc_missing(const Failure& failure) {
   if (failure.is_live() ? !failure.is_nvcc() || files::find_program(failure.call->program())
-                        : !matches(failure.output, kNvccMissing)) {
+                        : !matches(failure.output, kNoNvcc)) {
     return std::nullopt;
   }
   const std::string nvcc =
-      failure.is_live() ? failure.call->compiler() : extract(failure.output, kNvccMissing);
+      failure.is_live() ? failure.call->compiler() : extract(failure.output, kNoNvcc);
   const std::string above = extract(nvcc, R"(\A(.+?)/+bin(?:/+nvcc)?/+bin/nvcc\z)");
   const std::optional<Toolkit> toolkit =
       failure.is_live() && !above.empty() ? toolkit_at(above) : std::nullopt;
@@ -47,6 +47,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kNvccMissing = {"nvcc-missing", R"(nvcc(: |'| not found))", examine};
+extern const MendRule kNvccMissing = {"nvcc-missing", R"(nvcc(: |'| not found))",
+                                      examine_nvcc_missing};
 
 }  // namespace ukemi::rules

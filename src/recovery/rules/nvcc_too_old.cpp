@@ -10,7 +10,7 @@ constexpr std::string_view kTooOld =
     R"(Value 'c\+\+(\d\d)' is not defined for option 'std'|)"
     R"(Unknown option '-*(generate-dependencies-with-compile|MD|forward-unknown-to-host-compiler)')";
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_nvcc_too_old(const Failure& failure) {
   const std::string named = extract(failure.output, kTooOld);
   const std::optional<int> standard = parse_integer<int>(named);
   const std::optional<Version> needed =
@@ -30,6 +30,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kNvccTooOld = {"nvcc-too-old", kTooOld, examine};
+extern const MendRule kNvccTooOld = {"nvcc-too-old", kTooOld, examine_nvcc_too_old};
 
 }  // namespace ukemi::rules

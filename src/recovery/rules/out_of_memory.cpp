@@ -48,7 +48,7 @@ std::vector<Remedy> more_room(const Failure& failure) {
   return {alone};
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_out_of_memory(const Failure& failure) {
   const std::string said = tool_messages(failure.output);
   const bool refused = matches(said, kAllocationRefused);
   const bool killed = failure.exit_code == 128 + 9 || matches(said, kKilled);
@@ -85,6 +85,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kOutOfMemory = {"out-of-memory", "", examine};
+extern const MendRule kOutOfMemory = {"out-of-memory", "", examine_out_of_memory};
 
 }  // namespace ukemi::rules

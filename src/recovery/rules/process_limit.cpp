@@ -68,7 +68,7 @@ Finding describe(const Failure& failure, const Kind& kind, std::string_view verb
   return finding;
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_process_limit(const Failure& failure) {
   const std::string said = tool_messages(failure.output);
   for (const Kind& kind : kKinds) {
     const bool signalled = failure.call != nullptr && failure.exit_code == kind.exit_code;
@@ -99,6 +99,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kProcessLimit = {"process-limit", "", examine};
+extern const MendRule kProcessLimit = {"process-limit", "", examine_process_limit};
 
 }  // namespace ukemi::rules

@@ -31,7 +31,7 @@ std::vector<std::string> prefixes(const Site& site) {
   return all;
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_python_header_missing(const Failure& failure) {
   if (missing_header(failure.output) != "Python.h") return std::nullopt;
   const std::string version = python_version(failure);
   Finding finding{
@@ -57,6 +57,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kPythonHeaderMissing = {"python-header-missing", R"(Python\.h)", examine};
+extern const MendRule kPythonHeaderMissing = {"python-header-missing", R"(Python\.h)",
+                                              examine_python_header_missing};
 
 }  // namespace ukemi::rules

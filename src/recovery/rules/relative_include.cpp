@@ -32,7 +32,7 @@ std::string project_root(const CompilerCall& call, const std::vector<CallOption>
   return {};
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_relative_include(const Failure& failure) {
   const std::string header = missing_header(failure.output);
   if (!failure.is_live() || header.empty()) return std::nullopt;
   const std::vector<CallOption> lost = lost_folders(*failure.call);
@@ -57,6 +57,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kRelativeInclude = {"relative-include", kMissingHeader, examine};
+extern const MendRule kRelativeInclude = {"relative-include", kMissingHeader,
+                                          examine_relative_include};
 
 }  // namespace ukemi::rules

@@ -33,7 +33,7 @@ Finding blame_temp(const Failure& failure, const std::string& symptom) {
   return finding;
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_short_write(const Failure& failure) {
   const std::string flaw(trim(failure.output));
   if (flaw.ends_with(kCutCubin) || flaw.ends_with(kDoubtfulCubin) || flaw.ends_with(kMissingCubin))
     return blame_temp(failure, flaw);
@@ -53,6 +53,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kShortWrite = {"short-write", "tmpxft_|nvcc exited 0", examine};
+extern const MendRule kShortWrite = {"short-write", "tmpxft_|nvcc exited 0", examine_short_write};
 
 }  // namespace ukemi::rules

@@ -50,7 +50,7 @@ bool looks_cut(const CompilerCall& call) {
   return call.compiler_is_split() && call.compiler().starts_with('/');
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_space_in_path(const Failure& failure) {
   if (matches(failure.output, R"(sh: .*[Ss]yntax error.*\()")) {
     return Finding{"a path with parentheses is in the command without quotes",
                    "move it to a path without spaces or parentheses"};
@@ -86,6 +86,6 @@ std::optional<Finding> examine(const Failure& failure) {
 }  // namespace
 
 // The disk shows a cut path, whatever the tools make of it and in whatever language.
-extern const MendRule kSpaceInPath = {"space-in-path", "", examine};
+extern const MendRule kSpaceInPath = {"space-in-path", "", examine_space_in_path};
 
 }  // namespace ukemi::rules

@@ -35,7 +35,7 @@ std::pair<int, int> standards_asked(std::string_view output) {
   return {stated, implied};
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_standard_too_low(const Failure& failure) {
   const auto [stated, implied] = standards_asked(failure.output);
   const int needed = std::max(stated, implied);
   int lowest = 0;
@@ -65,6 +65,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kStandardTooLow = {"standard-too-low", R"((:\d+|\(\d+\)): )", examine};
+extern const MendRule kStandardTooLow = {"standard-too-low", R"((:\d+|\(\d+\)): )",
+                                         examine_standard_too_low};
 
 }  // namespace ukemi::rules

@@ -6,7 +6,7 @@
 namespace ukemi::rules {
 namespace {
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_stray_argument(const Failure& failure) {
   Finding finding{"nvcc took a word of the command for a second input file",
                   "remove or quote that word in the project's nvcc flags"};
   if (failure.call == nullptr) return finding;
@@ -37,6 +37,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 extern const MendRule kStrayArgument = {
     "stray-argument", "A single input file is required|nvcc fatal *: Don't know what to do with",
-    examine};
+    examine_stray_argument};
 
 }  // namespace ukemi::rules

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view kBadThreads =
     R"(nvcc fatal *: (?:'([^']*)': expected a number|argument expected after '(?:--threads|-t)'))";
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_threads_value(const Failure& failure) {
   const std::string value = extract(failure.output, kBadThreads);
   Finding finding{cat("nvcc's --threads needs a number, and got '", value, "'"),
                   "give --threads a number in the project's nvcc flags; if the project takes it "
@@ -42,6 +42,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kThreadsValue = {"threads-value", kBadThreads, examine};
+extern const MendRule kThreadsValue = {"threads-value", kBadThreads, examine_threads_value};
 
 }  // namespace ukemi::rules

@@ -44,7 +44,7 @@ bool is_to_blame(const Failure& failure, const Folder& folder) {
   return folder.is_unusable() || !matches(failure.output, "No such file|undefined reference");
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_tmpdir(const Failure& failure) {
   if (!failure.is_live()) {
     const bool alone = matches(failure.output, R"(\A\s*nvcc fatal *: Failed to preprocess host)");
     if (!alone && !is_to_blame(failure, {})) return std::nullopt;
@@ -68,6 +68,6 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kTmpdir = {"tmpdir", kTempTrouble, examine};
+extern const MendRule kTmpdir = {"tmpdir", kTempTrouble, examine_tmpdir};
 
 }  // namespace ukemi::rules

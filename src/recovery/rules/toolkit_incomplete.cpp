@@ -8,7 +8,7 @@
 namespace ukemi::rules {
 namespace {
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_toolkit_incomplete(const Failure& failure) {
   if (failure.call != nullptr && !failure.is_nvcc()) return std::nullopt;
   Finding finding{
       "this nvcc lacks its own headers or tools: it is a symbolic link outside its "
@@ -41,6 +41,6 @@ extern const MendRule kToolkitIncomplete = {
     R"(^(<[^>\n]+>|cc1plus)(:\d+)*: [^:\n]+: '?cuda_runtime\.h|)"
     R"(\b(cicc|ptxas|cudafe\+\+|fatbinary|nvlink)\W?: ((command )?not found|No such file)|)"
     R"(Path to libdevice library not specified)",
-    examine};
+    examine_toolkit_incomplete};
 
 }  // namespace ukemi::rules

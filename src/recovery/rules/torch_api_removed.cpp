@@ -30,7 +30,7 @@ Finding gone(const Failure& failure, const std::string& place, const std::string
               successor->second)};
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_torch_api_removed(const Failure& failure) {
   // With no torch on the include path, every one of its headers and names is missing.
   const bool has_torch = !failure.is_live() || failure.site->torch;
   const std::string header = missing_header(failure.output);
@@ -60,7 +60,8 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kTorchApiRemoved = {
-    "torch-api-removed", R"(\b(TH[A-Z/]|ATen/|c10\b|caffe2/|at\b|torch\b))", examine};
+extern const MendRule kTorchApiRemoved = {"torch-api-removed",
+                                          R"(\b(TH[A-Z/]|ATen/|c10\b|caffe2/|at\b|torch\b))",
+                                          examine_torch_api_removed};
 
 }  // namespace ukemi::rules

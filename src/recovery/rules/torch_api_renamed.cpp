@@ -106,7 +106,7 @@ bool uses_global_state(const CompilerCall& call) {
   return matches(code, R"((?s)extern\s+THCState\s*\*\s*state\s*;.*[(,=]\s*state\s*[,);])");
 }
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_torch_api_renamed(const Failure& failure) {
   std::optional<Finding> finding = for_names(errors_in(failure.output));
   const std::string header = missing_header(failure.output);
   for (const auto& [name, successor] : kOldHeaders) {
@@ -120,7 +120,8 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kTorchApiRenamed = {
-    "torch-api-renamed", R"(\b(AT_[A-Z]|TH[CA/]|ATen/CUDAGen|ScalarConvert))", examine};
+extern const MendRule kTorchApiRenamed = {"torch-api-renamed",
+                                          R"(\b(AT_[A-Z]|TH[CA/]|ATen/CUDAGen|ScalarConvert))",
+                                          examine_torch_api_renamed};
 
 }  // namespace ukemi::rules

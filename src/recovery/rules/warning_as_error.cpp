@@ -23,7 +23,7 @@ constexpr std::string_view kHarmlessWarnings =
     // nvcc's: unreachable, unused, unsigned compared with zero, deprecated, ignored annotation.
     R"(111|128|161|177|186|550|1215|1444|20012)\z)";
 
-std::optional<Finding> examine(const Failure& failure) {
+std::optional<Finding> examine_warning_as_error(const Failure& failure) {
   // An author asked for -Werror, and needs no word on it.
   if (failure.site != nullptr && !failure.is_nvcc() && !failure.site->may_mend_source) {
     return std::nullopt;
@@ -64,6 +64,7 @@ std::optional<Finding> examine(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kWarningAsError = {"warning-as-error", kPromotedWarning, examine};
+extern const MendRule kWarningAsError = {"warning-as-error", kPromotedWarning,
+                                         examine_warning_as_error};
 
 }  // namespace ukemi::rules
