@@ -6,7 +6,22 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
-add_compile_options(-ffunction-sections -fdata-sections)
+if(WIN32)
+  enable_language(RC)
+  # Windows 10. <windows.h> is kept from defining min, max, and what only windows need.
+  add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI $<$<COMPILE_LANGUAGE:CXX>:NOMINMAX=1>)
+endif()
+if(MSVC)
+  set(CMAKE_MSVC_RUNTIME_LIBRARY "MultiThreaded$<$<CONFIG:Debug>:Debug>")
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:/utf-8$<SEMICOLON>/bigobj>)
+  add_link_options(/STACK:8388608)
+elseif(MINGW)
+  add_link_options(-static LINKER:--stack,8388608)
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wa,-mbig-obj>)
+else()
+  add_compile_options(-ffunction-sections -fdata-sections)
+endif()
 if(UKEMI_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
@@ -17,6 +32,9 @@ endif()
 
 # Linked by our own targets only, so that a fetched dependency keeps its own warnings.
 add_library(ukemi_warnings INTERFACE)
+if(MSVC)
+  return()
+endif()
 target_compile_options(ukemi_warnings INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow
   # Designated initialisers leave members out on purpose.

@@ -1,14 +1,18 @@
+# Matches the sources that are not for the platform that is being built for.
+if(WIN32)
+  set(UKEMI_OTHER_PLATFORM "_posix(_test)?\\.cpp$")
+else()
+  set(UKEMI_OTHER_PLATFORM "_windows(_test)?\\.cpp$")
+endif()
+
 # ukemi_layer(NAME [USES layer...] [PRIVATE library...])
 #
-# Makes the library ukemi_NAME from every source under the current folder. A file named
-# *_posix.cpp is built on POSIX systems only.
+# Makes the library ukemi_NAME from every source under the current folder.
 function(ukemi_layer name)
   cmake_parse_arguments(LAYER "" "" "USES;PRIVATE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  if(NOT UNIX)
-    list(FILTER sources EXCLUDE REGEX "_posix\\.cpp$")
-  endif()
+  list(FILTER sources EXCLUDE REGEX "${UKEMI_OTHER_PLATFORM}")
   list(TRANSFORM LAYER_USES PREPEND ukemi_)
   add_library(ukemi_${name} STATIC ${sources})
   set_property(GLOBAL APPEND PROPERTY UKEMI_LAYERS ukemi_${name})
@@ -24,12 +28,32 @@ function(ukemi_program target)
   cmake_parse_arguments(PROGRAM "" "ALSO_NAMED" "" ${ARGN})
   set(bin ${PROJECT_BINARY_DIR}/bin)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${bin}>)
-  target_link_options(${target} PRIVATE LINKER:--gc-sections LINKER:--as-needed)
-  if(NOT UKEMI_SANITIZE)
-    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+  if(MINGW)
+    target_link_options(${target} PRIVATE LINKER:--gc-sections)
+  elseif(NOT WIN32)
+    target_link_options(${target} PRIVATE LINKER:--gc-sections LINKER:--as-needed)
+    if(NOT UKEMI_SANITIZE)
+      target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+    endif()
   endif()
+  ukemi_windows_manifest(${target})
   set(second ${bin}/${PROGRAM_ALSO_NAMED}${CMAKE_EXECUTABLE_SUFFIX})
+  if(WIN32)  # Most users may not make symbolic links there.
+    set(name_again copy $<TARGET_FILE:${target}>)
+  else()
+    set(name_again create_symlink $<TARGET_FILE_NAME:${target}>)
+  endif()
   add_custom_command(TARGET ${target} POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:${target}> ${second}
-    BYPRODUCTS ${second})
+    COMMAND ${CMAKE_COMMAND} -E ${name_again} ${second} BYPRODUCTS ${second})
+endfunction()
+
+# ukemi_windows_manifest(TARGET): makes UTF-8 the program's code page, and allows long paths.
+function(ukemi_windows_manifest target)
+  set(manifest ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/windows.manifest)
+  if(MSVC)
+    target_sources(${target} PRIVATE ${manifest})
+  elseif(WIN32)
+    file(CONFIGURE OUTPUT ${target}.rc CONTENT "1 24 \"${manifest}\"\n")
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}.rc)
+  endif()
 endfunction()

@@ -27,9 +27,11 @@ POLICIES = {"recovery", "accelerate"}
 
 CUDA_WORDS = re.compile(r"cuda|nvcc|nvidia|torch|ptx|cubin|fatbin|gpu|\bsm_\d", re.IGNORECASE)
 RAW_STRING = re.compile(r'R"(\w*)\(.*?\)\1"', re.DOTALL)
+PLATFORM_FILES = ("_posix", "_windows", "win32")
 PLATFORM_CODE = re.compile(
     r"^\s*#\s*if|__attribute__|__builtin_|__u?int128"
-    r"|#include <(sys/\w+|unistd|fcntl|spawn|dlfcn|poll|pthread|termios|windows)\.h>",
+    r"|#include <(sys/\w+|unistd|fcntl|spawn|dlfcn|poll|pthread|termios|windows|io)\.h>"
+    r'|#include "\w+/(win32|\w+_windows)\.h"',
     re.MULTILINE,
 )
 
@@ -96,7 +98,7 @@ def test_platform_code_stays_in_files_of_its_own():
     found = [
         f"{path}: {match[0].strip()}"
         for path, text in sources()
-        if not (path.parts[0] in ("base", "process") and path.stem.endswith("_posix"))
+        if not (path.parts[0] in ("base", "process") and path.stem.endswith(PLATFORM_FILES))
         for match in PLATFORM_CODE.finditer(RAW_STRING.sub("", text))
     ]
     assert found == []

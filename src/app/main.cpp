@@ -8,23 +8,28 @@
 #include "app/settings.h"
 #include "app/ukemi_main.h"
 #include "base/files.h"
+#include "base/platform.h"
+#include "process/self.h"
 #include "recovery/build_kind.h"
 #include "recovery/engine.h"
 
 int main(int argc, char** argv) {
   using namespace ukemi;
-  if (argc > 0 && files::name(argv[0]) == "ukemi") return ukemi_main({argv + 1, argv + argc});
+  if (argc > 0 && files::program_name(argv[0]) == "ukemi")
+    return ukemi_main({argv + 1, argv + argc});
 
   // torch reads a failed `ninja --version` as "ninja is not installed", which would hide the cause.
   if (argc == 2 && std::string_view(argv[1]) == "--version") return ninja_main(argc, argv, {});
   const Result<Settings> settings = read_settings();
   if (!settings) {
-    std::fputs(own_line("error: " + settings.error().message).c_str(), stderr);
+    write_stream(stderr, own_line("error: " + settings.error().message));
     return 1;
   }
   if (settings->mode == MendMode::kOff) return ninja_main(argc, argv, {});
   RecoveryEngine engine(settings->mode, settings->host);
-  Accelerator accelerator(engine, settings->fast, is_extension_build);
+  // The speed-ups are proven for GCC and sh only.
+  const FastMode fast = kPlatform.is_windows ? FastMode::kOff : settings->fast;
+  Accelerator accelerator(engine, fast, is_extension_build);
   const std::unique_ptr<Observer> feed = open_progress_feed();
   return ninja_main(argc, argv,
                     {.policy = &accelerator,

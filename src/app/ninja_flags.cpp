@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "base/options.h"
+#include "base/platform.h"
 #include "base/spelling.h"
 #include "process/processors.h"
 #include "syntax/version.h"
@@ -60,8 +61,11 @@ Result<Exit> set_debug_mode(NinjaFlags& flags, const std::string& mode) {
   explain      explain what caused a command to execute
   keepdepfile  don't delete depfiles after they're read by ninja
   keeprsp      don't delete @response files on success
-multiple modes can be enabled via -d FOO -d BAR
 )");
+    if (kPlatform.is_windows) {
+      write_stdout("  nostatcache  don't batch stat() calls per directory and cache them\n");
+    }
+    write_stdout("multiple modes can be enabled via -d FOO -d BAR\n");
     return Exit(1);
   }
   if (mode == "stats") {

@@ -1,14 +1,41 @@
 #include "app/ninja_load.h"
 
+#include <set>
+
+#include "base/code_page.h"
+#include "base/platform.h"
+#include "syntax/local_manifest.h"
 #include "syntax/manifest.h"
 #include "ui/messages.h"
 
 namespace ukemi {
+namespace {
+
+Result<std::unique_ptr<Source>> open_in_any_code_page(const std::string& path, bool announce) {
+  Result<OsFile> file = OsFile::open(path, OsFile::Mode::kRead);
+  Result<std::string> text = file ? file->read_rest() : file.error();
+  UKEMI_TRY(text);
+  std::optional<std::string> decoded = decode_local_manifest(*text);
+  static std::set<std::string> announced;
+  if (decoded && announce && announced.insert(path).second) {
+    write_stderr(cat("ukemi: ", path, " is not UTF-8, so it was read in code page ",
+                     *local_code_page(CodePage::kFiles),
+                     ". If Python wrote it, fix that for good with: setx PYTHONUTF8 1\n"));
+  }
+  return make_text_source(decoded ? *std::move(decoded) : *std::move(text));
+}
+
+}  // namespace
 
 Result<> load_graph(Workspace& workspace, const NinjaFlags& flags) {
   const Timed timed(workspace.stats, ".ninja parse");
-  return load_manifest(workspace.graph, flags.manifest,
-                       {.warn = print_warning, .keep_phony_cycles = flags.phony_cycle_is_error});
+  ManifestOptions options{.warn = print_warning, .keep_phony_cycles = flags.phony_cycle_is_error};
+  if (kPlatform.is_windows && flags.build.safeguards) {
+    options.open = [&](const std::string& path) {
+      return open_in_any_code_page(path, flags.tool == nullptr);
+    };
+  }
+  return load_manifest(workspace.graph, flags.manifest, options);
 }
 
 Result<> prepare_build_directory(Workspace& workspace, const NinjaFlags& flags) {

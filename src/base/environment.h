@@ -1,13 +1,18 @@
-// Reading environment variables.
+// Reading environment variables, and naming changes to them.
 #pragma once
 
 #include <cstdlib>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "base/platform.h"
 #include "base/text.h"
 
 namespace ukemi {
+
+// On Windows an empty value removes the variable.
+using EnvironmentChanges = std::vector<std::pair<std::string, std::string>>;
 
 // Empty if it is not set.
 inline std::string environment(const char* name) {
@@ -16,18 +21,13 @@ inline std::string environment(const char* name) {
 }
 
 // The entries of a variable such as PATH.
-inline std::vector<std::string> folder_list(const char* name) {
-  const std::string value = environment(name);
-  const std::vector<std::string_view> entries = split(value, ":");
-  return {entries.begin(), entries.end()};
-}
+std::vector<std::string> folder_list(const char* name);
 
-// A per-user folder: the XDG variable's value, else its default under the home folder.
-inline std::string user_folder(const char* xdg_name, const char* under_home) {
-  std::string value = environment(xdg_name);
-  if (!value.empty()) return value;
-  const std::string home = environment("HOME");
-  return home.empty() ? "" : cat(home, "/", under_home);
-}
+// A per-user folder: the XDG variable's value, else its default under the home folder. On Windows
+// the default is %LOCALAPPDATA%.
+std::string user_folder(const char* xdg_name, const char* under_home);
+
+// What makes a command put its temporary files into the folder.
+EnvironmentChanges temp_environment(const std::string& folder);
 
 }  // namespace ukemi

@@ -1,4 +1,5 @@
 // Whole files and folders, named by byte strings. For the paths that are not hot.
+// On Windows they take either kind of slash, and return forward ones.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +12,11 @@
 
 namespace ukemi::files {
 
+// With forward slashes, and with those that the system's users write.
+std::string generic(std::string path);
+std::string native(std::string path);
+bool is_absolute(std::string_view path);
+
 Result<std::string> read(const std::string& path);
 
 // Replaces the file in one step, making its folder if need be. Only the user can read it.
@@ -18,6 +24,7 @@ Result<> write_atomically(const std::string& path, std::string_view content);
 
 bool exists(const std::string& path);
 bool is_folder(const std::string& path);
+// On Windows the path may lack its .exe.
 bool is_program(const std::string& path);
 
 // Size and modification time: text that changes when the file does. Empty for a missing file.
@@ -29,6 +36,11 @@ bool is_older(const std::string& path, const std::string& other);
 // The full paths of a folder's entries, sorted. Empty if it cannot be listed.
 std::vector<std::string> list(const std::string& folder);
 
+// Their names alone, in any order.
+std::vector<std::string> entry_names(const std::string& folder);
+
+// With those above it. Whatever is then made in it reports a failure.
+void make_folders(const std::string& path);
 void remove_tree(const std::string& path);
 
 // Absolute, with symbolic links resolved as far as the path exists.
@@ -39,6 +51,8 @@ std::string resolve(const std::string& folder, const std::string& path);
 
 std::string parent(const std::string& path);
 std::string name(const std::string& path);
+// The same, but on Windows in lower case and without .exe.
+std::string program_name(const std::string& path);
 
 // Whether `path` is `folder` or lies under it, judged by the text alone.
 bool is_within(std::string_view path, std::string_view folder);

@@ -10,6 +10,14 @@ namespace ukemi {
 // `path` if that is normal already, and else of `scratch`.
 std::string_view normal_path(std::string_view path, std::string& scratch);
 
+// The normal path with each slash as it was written, as commands get it. Empty if that is the
+// normal path itself, as it is everywhere but on Windows.
+std::string spelled_path(std::string_view path);
+
+// The name that ninja records for a header that `cl /showIncludes` has shown. On Windows it is
+// relative to the working directory if it is on the same volume.
+std::string shown_header_path(std::string_view path);
+
 // What precedes the last component, without trailing slashes. Empty if nothing does.
 std::string_view parent_path(std::string_view path);
 

@@ -57,6 +57,13 @@ std::string_view normal_path(std::string_view path, std::string& scratch) {
   return scratch;
 }
 
+std::string spelled_path(std::string_view /*path*/) { return {}; }
+
+std::string shown_header_path(std::string_view path) {
+  std::string scratch;
+  return std::string(normal_path(path, scratch));
+}
+
 std::string_view parent_path(std::string_view path) {
   const size_t slash = path.rfind('/');
   if (slash == std::string_view::npos) return {};

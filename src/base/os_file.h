@@ -12,7 +12,8 @@
 
 namespace ukemi {
 
-// Nanoseconds on the file system's clock. A file that exists has a time above kMissing.
+// On the file system's clock, as ninja's logs hold it: in nanoseconds, on Windows in steps of 100.
+// A file that exists has a time above kMissing.
 using FileTime = int64_t;
 constexpr FileTime kMissing = 0;
 

@@ -4,10 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstdio>
-#include <cstring>
 
 #include "base/os_file.h"
 
@@ -29,10 +27,6 @@ Result<> checked(int status) {
 int descriptor(intptr_t handle) { return static_cast<int>(handle); }
 
 }  // namespace
-
-Error system_error(int code) { return {std::strerror(code), code}; }
-
-bool is_not_found(const Error& error) { return error.system_code == ENOENT; }
 
 bool is_disk_full(const Error& error) {
   return error.system_code == ENOSPC || error.system_code == EDQUOT;
@@ -105,17 +99,6 @@ Result<size_t> OsFile::read_some(std::span<char> buffer) {
   const ssize_t count = ::read(descriptor(handle_), buffer.data(), buffer.size());
   if (count < 0) return system_error(errno);
   return static_cast<size_t>(count);
-}
-
-Result<std::string> OsFile::read_rest() {
-  std::string text;
-  std::array<char, size_t{8} << 10> buffer;
-  for (;;) {
-    const Result<size_t> count = read_some(buffer);
-    UKEMI_TRY(count);
-    if (*count == 0) return text;
-    text.append(buffer.data(), *count);
-  }
 }
 
 Result<> OsFile::write(std::string_view bytes) {

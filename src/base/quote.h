@@ -1,8 +1,9 @@
-// Quoting for the shell that runs commands.
+// Quoting for the shell that runs commands, or on Windows for the program itself.
 #pragma once
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ukemi {
 
@@ -11,5 +12,14 @@ void append_quoted_path(std::string& command, std::string_view path);
 
 // One shell word that means exactly this text, with no more quotes than it needs.
 std::string quote_word(std::string_view text);
+
+inline std::string quote_words(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) line.append(line.empty() ? "" : " ") += quote_word(word);
+  return line;
+}
+
+// What quote_word() is on Windows. Advice about a log from there needs it anywhere.
+std::string quote_windows_word(std::string_view text);
 
 }  // namespace ukemi

@@ -29,10 +29,16 @@ inline bool contains(std::string_view text, std::string_view part) {
 // The pieces between any of the separators, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
+// Each with its line end, if it has one.
+std::vector<std::string_view> split_lines(std::string_view text);
+
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 
 // Without leading and trailing white space.
 std::string_view trim(std::string_view text);
+
+// Of ASCII letters only.
+std::string lower_case(std::string_view text);
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "base/lists.h"
 #include "base/sizes.h"
 #include "base/text.h"
 #include "process/warden.h"
@@ -131,7 +132,7 @@ Result<ProcessId> Dispatcher::spawn(Runs::iterator run) {
   if (!run->order.traits.temp_parent.empty()) {
     run->temp_folder = make_guarded_folder(run->order.traits.temp_parent);
   }
-  if (!run->temp_folder.empty()) command.environment.emplace_back("TMPDIR", run->temp_folder);
+  if (!run->temp_folder.empty()) append(command.environment, temp_environment(run->temp_folder));
   Result<ProcessId> id =
       children_.start(command, [this, run](ChildEnd end) { on_end(run, std::move(end)); });
   command.environment.resize(own_variables);

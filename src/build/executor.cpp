@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/code_page.h"
+#include "base/normal_path.h"
+#include "base/platform.h"
 #include "base/text.h"
 #include "build/catalog.h"
 #include "process/system.h"
@@ -138,14 +141,16 @@ Result<> Executor::make_room(const Edge& edge) {
   Expander& expander = workspace_.expander;
   std::string_view made;
   const auto make_parents = [&](std::string_view path) -> Result<> {
-    const std::string_view parent = path.substr(0, path.rfind('/') + 1);
+    const std::string_view parent = parent_path(path);
     return parent == std::exchange(made, parent) ? Result<>() : disk.make_parent_directories(path);
   };
   for (const NodeId output : edge.outputs) UKEMI_TRY(make_parents(workspace_.graph.path(output)));
   UKEMI_TRY(make_parents(expander.expand(edge, Symbol::kDepfile)));
   const std::string rspfile = expander.text(edge, Symbol::kRspfile);
   if (rspfile.empty()) return {};
-  return disk.write(rspfile, expander.expand(edge, Symbol::kRspfileContent));
+  const std::string_view content = expander.expand(edge, Symbol::kRspfileContent);
+  if (!kPlatform.is_windows) return disk.write(rspfile, content);
+  return disk.write(rspfile, replace_all(content, "\n", "\r\n"));
 }
 
 // Without a start time, the outputs' own times are logged.
@@ -168,12 +173,20 @@ void Executor::on_exit(Task& task, Outcome outcome) {
     return;
   }
   if (!task.job) task.job = describe_job(workspace_, task.result.edge);
+  if (is_local_text(outcome.output)) {
+    task.local_output = std::exchange(outcome.output, from_console(outcome.output));
+  }
   policy_->conclude(*task.job, std::move(outcome),
                     [this, &task](Verdict verdict) { on_verdict(task, std::move(verdict)); });
 }
 
 void Executor::on_verdict(Task& task, Verdict verdict) {
   if (aborted_ || loop_.interrupt_signal() != 0) return;
+  // Whoever reads our output expects the compiler's own bytes.
+  if (std::string local = std::exchange(task.local_output, {});
+      !local.empty() && verdict.outcome.output == from_console(local)) {
+    verdict.outcome.output = std::move(local);
+  }
   if (!verdict.notice.empty()) context_.observer.notice(verdict.notice);
   if (verdict.action != Verdict::Action::kFinish) remove_written(task.result.edge, false);
   if (verdict.action == Verdict::Action::kRetry) return prepare(task);

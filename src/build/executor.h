@@ -58,6 +58,7 @@ class Executor {
     std::optional<Job> job;  // Made only when the policy is consulted.
     CommandTraits traits;    // Of the manifest's command.
     std::shared_ptr<Steps> steps;
+    std::string local_output;  // What the policy was given as UTF-8, if that made a difference.
     bool has_run = false;
   };
 

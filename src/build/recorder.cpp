@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/platform.h"
 #include "syntax/depfile.h"
 #include "syntax/show_includes.h"
 
@@ -66,8 +67,8 @@ Result<std::vector<NodeId>> Recorder::collect_dependencies(const Edge& edge, Job
     nodes = consume_depfile(edge);
     UKEMI_TRY(nodes);
   } else if (kind == "msvc") {
-    ShownIncludes shown = parse_show_includes(
-        result.outcome.output, workspace_.expander.expand(edge, Symbol::kMsvcDepsPrefix));
+    const std::string prefix = includes_prefix(edge, result.outcome.output);
+    ShownIncludes shown = parse_show_includes(result.outcome.output, prefix);
     result.outcome.output = std::move(shown.output);
     nodes = intern_all(workspace_.graph, shown.headers);
   } else {
@@ -77,6 +78,19 @@ Result<std::vector<NodeId>> Recorder::collect_dependencies(const Edge& edge, Job
     if (std::ranges::find(*nodes, extra) == nodes->end()) nodes->push_back(extra);
   }
   return nodes;
+}
+
+// Under the wrong prefix no header is recorded, and editing one would rebuild nothing.
+std::string Recorder::includes_prefix(const Edge& edge, std::string_view output) {
+  std::string stated = workspace_.expander.text(edge, Symbol::kMsvcDepsPrefix);
+  if (!kPlatform.is_windows || !context_.options.safeguards) return stated;
+  const std::optional<std::string> other = find_other_prefix(output, stated);
+  if (other && !std::exchange(has_named_prefix_, true)) {
+    context_.observer.notice(cat("ukemi: the compiler lists headers after \"", trim(*other),
+                                 "\", which is not the manifest's msvc_deps_prefix; they are "
+                                 "recorded all the same"));
+  }
+  return other.value_or(stated);
 }
 
 Result<std::vector<NodeId>> Recorder::consume_depfile(const Edge& edge) {

@@ -21,6 +21,7 @@ class Recorder {
 
  private:
   Result<std::vector<NodeId>> collect_dependencies(const Edge& edge, JobResult& result);
+  std::string includes_prefix(const Edge& edge, std::string_view output);
   Result<std::vector<NodeId>> consume_depfile(const Edge& edge);
   Result<FileTime> settle_outputs(const Edge& edge, FileTime start_time);
   Result<> check_logged(const Result<>& logged, std::string_view title) const;
@@ -31,6 +32,7 @@ class Recorder {
   Workspace& workspace_;
   Plan& plan_;
   OutputKeeper& keeper_;
+  bool has_named_prefix_ = false;
 };
 
 }  // namespace ukemi

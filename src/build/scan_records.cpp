@@ -3,12 +3,11 @@
 #include <array>
 
 #include "base/hash.h"
+#include "base/platform.h"
 #include "build/scan.h"
 #include "build/whole_file.h"
 
 namespace ukemi {
-
-constexpr FileTime kSecond = 1'000'000'000;
 
 std::optional<OutputRecord> Scan::record_of(NodeId output) {
   const OutputLog* const log = workspace_.output_log();
@@ -52,7 +51,7 @@ uint64_t Scan::digest(std::span<const NodeId> sources) {
       return rapid_hash({reinterpret_cast<const char*>(facts.data()), sizeof facts});
     };
     exact += hash_with(file.time);
-    rough += hash_with(file.time / kSecond);
+    rough += hash_with(file.time / kPlatform.file_time_second);
   }
   return exact << 32U | static_cast<uint32_t>(rough) | 1U;
 }
@@ -77,7 +76,7 @@ bool Scan::source_was_replaced(const Edge& edge) {
     return workspace_.disk.status(graph_.path(node)).value_or({});
   };
   const FileStatus output = status(edge.outputs.front());
-  return output.changed - output.time < kSecond &&
+  return output.changed - output.time < kPlatform.file_time_second &&
          std::ranges::any_of(sources_of(edge), [&](NodeId source) {
            return status(source).changed > output.changed;
          });
@@ -87,7 +86,9 @@ bool Scan::source_was_replaced(const Edge& edge) {
 bool Scan::looks_cut(const Edge& edge, NodeId output) {
   const auto state = [&](NodeId node) { return judge_binary(std::string(graph_.path(node))); };
   const std::string_view path = graph_.path(output);
-  if (!path.ends_with(".o") && !path.ends_with(".so")) return false;
+  constexpr std::array<std::string_view, 4> kSuffixes = {".o", ".so", ".obj", ".pyd"};
+  const auto ends_so = [&](std::string_view suffix) { return path.ends_with(suffix); };
+  if (std::ranges::none_of(kSuffixes, ends_so)) return false;
   if (files_[output].size > 0) return state(output) == BinaryState::kCut;
   const FileStatus status = workspace_.disk.status(path).value_or({});
   return status.changed != status.time ||

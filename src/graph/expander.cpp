@@ -71,9 +71,9 @@ void Expander::append_paths(std::span<const NodeId> nodes, char separator) {
   for (const NodeId& node : nodes) {
     if (&node != nodes.data()) buffer_ += separator;
     if (quote_paths_) {
-      append_quoted_path(buffer_, graph_.path(node));
+      append_quoted_path(buffer_, graph_.spelling(node));
     } else {
-      buffer_ += graph_.path(node);
+      buffer_ += graph_.spelling(node);
     }
   }
 }

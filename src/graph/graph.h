@@ -78,6 +78,11 @@ class Graph {
   NodeId find(std::string_view path) const;
   // Followed by a NUL.
   std::string_view path(NodeId id) const { return paths_.name(index_of(id)); }
+  // The path as commands get it: on Windows, with the slashes of its first mention.
+  std::string_view spelling(NodeId id) const {
+    return spellings_.holds(id) && !spellings_[id].empty() ? spellings_[id] : path(id);
+  }
+  void set_spelling(NodeId id, std::string_view text) { spellings_.ensure(id) = arena_.copy(text); }
   Node& node(NodeId id) { return nodes_[id]; }
   const Node& node(NodeId id) const { return nodes_[id]; }
   EdgeId producer(NodeId id) const { return nodes_[id].producer; }
@@ -124,6 +129,7 @@ class Graph {
   NameTable paths_;
   NameTable symbols_;
   IdVector<NodeId, Node> nodes_;
+  IdVector<NodeId, std::string_view> spellings_;
   IdVector<EdgeId, Edge> edges_;
   IdVector<PoolId, int> pool_depths_;
   std::map<std::string_view, PoolId> pools_;

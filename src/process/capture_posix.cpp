@@ -1,6 +1,6 @@
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
+
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -9,32 +9,12 @@
 #include <csignal>
 
 #include "process/capture.h"
+#include "process/spawn.h"
 
 namespace ukemi {
 namespace {
 
 constexpr int kPollMilliseconds = 50;
-
-pid_t start(const std::string& command, int output) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-  const std::array<const char*, 4> words = {"/bin/sh", "-c", command.c_str(), nullptr};
-  pid_t pid = -1;
-  const int error = posix_spawn(&pid, words[0], &actions, &attributes,
-                                const_cast<char* const*>(words.data()), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  return error == 0 ? pid : -1;
-}
 
 // False if reading was given up before the end.
 bool drain(int input, std::chrono::seconds limit, const std::atomic<bool>& cancelled,
@@ -54,13 +34,19 @@ bool drain(int input, std::chrono::seconds limit, const std::atomic<bool>& cance
 }  // namespace
 
 Captured capture(const std::string& command, std::chrono::seconds limit,
-                 const std::atomic<bool>& cancelled) {
+                 const std::atomic<bool>& cancelled, const EnvironmentChanges& changes,
+                 ErrorStream errors) {
   Captured result;
   std::array<int, 2> ends{};
   if (cancelled || pipe2(ends.data(), O_CLOEXEC) != 0) return result;
-  const pid_t pid = start(command, ends[1]);
+  const Result<ProcessId> started = spawn_shell(
+      command, changes,
+      {.output = ends[1], .output_takes_errors = errors == ErrorStream::kCaptured}, nullptr);
   close(ends[1]);
-  if (pid > 0) {
+  if (!started) {
+    result.failure = started.error();
+  } else {
+    const ProcessId pid = *started;
     const bool whole = drain(ends[0], limit, cancelled, result.output);
     if (!whole) kill(-pid, SIGKILL);
     int status = 0;

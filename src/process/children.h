@@ -1,4 +1,5 @@
-// Runs shell commands side by side and collects what they print. Knows nothing of the graph.
+// Runs commands side by side and collects what they print: through the shell, or on Windows as they
+// stand. Knows nothing of the graph.
 #pragma once
 
 #include <cstdint>
@@ -6,9 +7,10 @@
 #include <memory>
 #include <string>
 
+#include "base/environment.h"
 #include "base/result.h"
+#include "process/census.h"
 #include "process/event_loop.h"
-#include "process/spawn.h"
 
 namespace ukemi {
 

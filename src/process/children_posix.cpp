@@ -16,6 +16,7 @@
 #include "base/quote.h"
 #include "process/bounded_output.h"
 #include "process/children.h"
+#include "process/spawn.h"
 #include "process/timer.h"
 #include "process/uv_handle.h"
 #include "process/warden.h"

@@ -1,8 +1,8 @@
 #include "process/event_loop.h"
 
-#include <csignal>
 #include <vector>
 
+#include "process/self.h"
 #include "process/uv_handle.h"
 
 namespace ukemi {
@@ -60,7 +60,7 @@ Result<> EventLoop::catch_interrupts() {
   const uv_signal_cb note = [](uv_signal_t* watcher, int signal) {
     static_cast<State*>(watcher->data)->interrupt_signal = signal;
   };
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int signal : interrupt_signals()) {
     Result<UvHandle<uv_signal_t>> watcher = make_handle(uv_signal_init, handle(), state_.get());
     UKEMI_TRY(watcher);
     UKEMI_TRY(check_uv("sigaction", uv_signal_start(watcher->get(), note, signal)));

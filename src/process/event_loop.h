@@ -23,7 +23,7 @@ class EventLoop {
   void offload(std::function<void()> work, std::function<void()> then);
   void finish_offloaded_work();
 
-  // Between these two, SIGINT, SIGTERM and SIGHUP are noted instead of ending the process.
+  // Between these two, the interrupt_signals() are noted instead of ending the process.
   Result<> catch_interrupts();
   void release_interrupts();
   int interrupt_signal() const;  // 0 if none has come.

@@ -1,8 +1,10 @@
 // This process's own surroundings: its streams, its directory, its program.
 #pragma once
 
+#include <cstdio>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/result.h"
@@ -20,6 +22,14 @@ void secure_descriptors();
 // How many more files this process may open.
 int spare_descriptors();
 
+// Those that ask a program to end.
+std::vector<int> interrupt_signals();
+
+enum class LineEnds { kNative, kAsTheyAre };
+// To stdout or stderr. Unlike fwrite, it shows UTF-8 right on a Windows console.
+void write_stream(std::FILE* stream, std::string_view text, LineEnds ends = LineEnds::kNative);
+
+// Whether it is one that understands escape sequences.
 bool stdout_is_terminal();
 // 0 if unknown.
 size_t stdout_columns();
@@ -27,6 +37,7 @@ size_t stdout_columns();
 std::optional<std::string> environment_variable(const char* name);
 
 void set_environment_variable(const char* name, const std::string& value);
+void clear_environment();
 
 std::string machine_name();
 
@@ -34,6 +45,8 @@ Result<std::string> working_directory();
 Result<> change_directory(const std::string& path);
 
 Result<std::string> own_program_path();
+// A command of the arguments that follow `--`. On Windows it is spelled as we were given it.
+std::string command_after_dashes(const std::vector<std::string>& words);
 // Becomes the program that PATH gives for the first word. Returns only if that fails.
 Error replace_process(const std::vector<std::string>& words);
 

@@ -13,6 +13,7 @@
 
 #include "base/files.h"
 #include "base/os_file.h"
+#include "base/quote.h"
 #include "process/self.h"
 
 namespace ukemi {
@@ -42,6 +43,12 @@ int spare_descriptors() {
   return static_cast<int>(std::min<rlim_t>(limit.rlim_cur, INT_MAX)) - static_cast<int>(open);
 }
 
+std::vector<int> interrupt_signals() { return {SIGINT, SIGTERM, SIGHUP}; }
+
+void write_stream(std::FILE* stream, std::string_view text, LineEnds /*ends*/) {
+  if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stream);
+}
+
 bool stdout_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
 
 size_t stdout_columns() {
@@ -49,22 +56,11 @@ size_t stdout_columns() {
   return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
-std::optional<std::string> environment_variable(const char* name) {
-  const char* const value = std::getenv(name);
-  if (value == nullptr) return std::nullopt;
-  return value;
-}
-
 void set_environment_variable(const char* name, const std::string& value) {
   setenv(name, value.c_str(), 1);
 }
 
-std::string machine_name() {
-  std::array<char, UV_MAXHOSTNAMESIZE> name{};
-  size_t size = name.size();
-  uv_os_gethostname(name.data(), &size);
-  return name.data();
-}
+void clear_environment() { clearenv(); }
 
 Result<std::string> working_directory() {
   char* const path = getcwd(nullptr, 0);
@@ -84,6 +80,10 @@ Result<std::string> own_program_path() {
   size_t size = path.size();
   if (const int status = uv_exepath(path.data(), &size); status < 0) return system_error(-status);
   return std::string(path.data(), size);
+}
+
+std::string command_after_dashes(const std::vector<std::string>& words) {
+  return quote_words(words);
 }
 
 Error replace_process(const std::vector<std::string>& words) {

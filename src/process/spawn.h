@@ -3,21 +3,19 @@
 
 #include <atomic>
 #include <string>
-#include <utility>
-#include <vector>
 
+#include "base/environment.h"
 #include "base/result.h"
 #include "process/census.h"
 
 namespace ukemi {
 
-using EnvironmentChanges = std::vector<std::pair<std::string, std::string>>;
-
 struct ShellStreams {
   static constexpr int kNullDevice = -1;
   static constexpr int kOurs = -2;  // As the output, it also keeps the shell in our process group.
   int input = kNullDevice;
-  int output = kNullDevice;  // For both streams.
+  int output = kNullDevice;
+  bool output_takes_errors = true;
 };
 
 // The child writes its id into `place`, if there is one, before it runs anything.

@@ -61,7 +61,8 @@ bool connect(int stream, int source) {
   const ShellStreams streams = departure.streams;
   if (streams.output == ShellStreams::kOurs ||
       (setpgid(0, 0) == 0 && connect(STDIN_FILENO, streams.input) &&
-       connect(STDOUT_FILENO, streams.output) && connect(STDERR_FILENO, STDOUT_FILENO))) {
+       connect(STDOUT_FILENO, streams.output) &&
+       (!streams.output_takes_errors || connect(STDERR_FILENO, STDOUT_FILENO)))) {
     for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGCHLD, SIGPIPE, SIGXFSZ}) {
       signal(number, SIG_DFL);
     }

@@ -11,7 +11,6 @@
 
 #include "base/files.h"
 #include "process/system.h"
-#include "process/warden.h"
 
 namespace ukemi {
 
@@ -38,12 +37,6 @@ std::string mount_point(const std::string& path) {
     folder = files::parent(folder);
   }
   return folder;
-}
-
-std::optional<std::string> make_private_folder(const std::string& parent) {
-  std::string path = make_guarded_folder(parent);
-  if (path.empty()) return std::nullopt;
-  return path;
 }
 
 bool is_held_open(const std::string& path) {

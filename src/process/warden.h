@@ -1,7 +1,8 @@
 // A second process that does nothing until this one is killed, and then ends its jobs and removes
 // their temporary folders. It shares our open files, so a lock is held until that is done.
 //
-// What it must know lies in shared memory, so a job costs it no system call.
+// What it must know lies in shared memory, so a job costs it no system call. Windows needs no
+// warden, and has only the two functions for folders.
 #pragma once
 
 #include <atomic>

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/normal_path.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 namespace ukemi {
@@ -95,7 +96,13 @@ Result<std::span<NodeId>> BuildStatementParser::intern_paths(const std::vector<R
   for (size_t i = 0; i < paths.size(); ++i) {
     const std::string_view path = values_.expand_path(paths[i], *edge.scope, edge.bindings);
     if (path.empty()) return Error{"empty path"};
+    const size_t known = graph_.node_count();
     nodes[i] = graph_.intern(path, Origin::kManifest);
+    if (kPlatform.is_windows && graph_.node_count() > known) {
+      const std::string spelled =
+          spelled_path(values_.expand(paths[i], *edge.scope, edge.bindings));
+      if (!spelled.empty()) graph_.set_spelling(nodes[i], spelled);
+    }
   }
   return nodes;
 }

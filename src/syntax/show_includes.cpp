@@ -3,19 +3,15 @@
 #include <algorithm>
 #include <set>
 
+#include "base/code_page.h"
+#include "base/files.h"
 #include "base/normal_path.h"
 #include "base/text.h"
 
 namespace ukemi {
 namespace {
 
-std::string lower_case(std::string_view text) {
-  std::string lowered(text);
-  for (char& c : lowered) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return lowered;
-}
+constexpr std::string_view kEnglishPrefix = "Note: including file: ";
 
 bool is_system_header(std::string_view path) {
   const std::string lowered = lower_case(path);
@@ -44,20 +40,47 @@ std::string_view header_in(std::string_view line, std::string_view prefix) {
   return line.substr(std::min(line.find_first_not_of(' ', prefix.size()), line.size()));
 }
 
+// Every language's has a colon, and none has what a diagnostic has before a path.
+std::optional<std::string> prefix_of(const std::string& line) {
+  const size_t drive_end = line.find_first_of("\\/");
+  if (drive_end == std::string::npos || drive_end < 4) return std::nullopt;
+  const size_t start = drive_end - (line[drive_end - 1] == ':' ? 2 : 0);
+  const std::string_view prefix = trim(std::string_view(line).substr(0, start));
+  const std::string header = line.substr(start);
+  const bool has_colon = contains(prefix, ":") || contains(prefix, "\xEF\xBC\x9A");
+  if (line[start - 1] != ' ' || !has_colon || prefix.find_first_of("0123456789(") != prefix.npos ||
+      !files::is_absolute(header) || files::stamp(header).empty()) {
+    return std::nullopt;
+  }
+  return cat(prefix, ' ');
+}
+
 }  // namespace
 
-ShownIncludes parse_show_includes(std::string_view output, std::string_view prefix) {
-  if (prefix.empty()) prefix = "Note: including file: ";
+std::optional<std::string> find_other_prefix(std::string_view output, std::string_view expected) {
+  const std::string usual = expected.empty() ? std::string(kEnglishPrefix) : from_console(expected);
+  const std::string text = from_console(output);
+  std::optional<std::string> found;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string line(take_line(rest));
+    if (line.starts_with(usual)) return std::nullopt;
+    if (!found) found = prefix_of(line);
+  }
+  return found;
+}
+
+ShownIncludes parse_show_includes(std::string_view output, std::string_view given_prefix) {
+  const std::string prefix = from_console(given_prefix.empty() ? kEnglishPrefix : given_prefix);
   std::set<std::string> headers;
   std::string rest;
-  std::string scratch;
   bool seen_header = false;
   while (!output.empty()) {
     const std::string_view line = take_line(output);
-    if (const std::string_view header = header_in(line, prefix); !header.empty()) {
+    const std::string decoded = from_console(line);
+    if (const std::string_view header = header_in(decoded, prefix); !header.empty()) {
       seen_header = true;
-      const std::string_view path = normal_path(header, scratch);
-      if (!is_system_header(path)) headers.emplace(path);
+      std::string path = shown_header_path(header);
+      if (!is_system_header(path)) headers.insert(std::move(path));
     } else if (seen_header || !is_source_name(line)) {
       rest.append(line) += '\n';
     }

@@ -1,4 +1,6 @@
 // -t browse: hands over to the web server in browse.py.
+#include "base/platform.h"
+#include "base/text.h"
 #include "process/self.h"
 #include "tools/browse_script.h"
 #include "tools/tool.h"
@@ -8,12 +10,19 @@ namespace ukemi {
 Result<int> run_browse(const ToolCall& call) {
   const Result<std::string> program = own_program_path();
   UKEMI_TRY(program);
+  const std::string python = kPlatform.is_windows ? "python" : "python3";
   // -I keeps a module in the build directory from standing in for one of Python's own.
-  std::vector<std::string> words = {"python3",         "-I",     "-c", std::string(kBrowseScript),
-                                    "--ninja-command", *program, "-f", std::string(call.manifest)};
+  std::vector<std::string> words = {python,
+                                    "-I",
+                                    "-c",
+                                    std::string(kBrowseScript),
+                                    "--ninja-command",
+                                    *program,
+                                    "-f",
+                                    std::string(call.manifest)};
   words.insert(words.end(), call.words.begin(), call.words.end());
   const Error failure = replace_process(words);
-  return Error{.message = "python3 is required for the browse tool: " + failure.message,
+  return Error{.message = cat(python, " is required for the browse tool: ", failure.message),
                .fatal = true};
 }
 

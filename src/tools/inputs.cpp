@@ -33,9 +33,9 @@ Options:
   std::vector<std::string> lines;
   for (const NodeId input : list_inputs(graph, *targets)) {
     if (options->has('E')) {
-      lines.emplace_back(graph.path(input));
+      lines.emplace_back(graph.spelling(input));
     } else {
-      append_quoted_path(lines.emplace_back(), graph.path(input));
+      append_quoted_path(lines.emplace_back(), graph.spelling(input));
     }
   }
   if (!options->has('d')) std::ranges::sort(lines);

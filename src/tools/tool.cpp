@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/platform.h"
 #include "build/dyndep_file.h"
 #include "ui/messages.h"
 
@@ -10,8 +11,9 @@ namespace ukemi {
 
 std::span<const Tool> all_tools() {
   using enum Tool::Needs;
-  static constexpr std::array<Tool, 17> kTools = {{
+  static constexpr std::array<Tool, 19> kTools = {{
       {"browse", "browse dependency graph in a web browser", kManifest, run_browse},
+      {"msvc", "build helper for MSVC cl.exe (DEPRECATED)", kNothing, run_msvc, false, true},
       {"clean", "clean built files", kManifest, run_clean, true},
       {"commands", "list all commands required to rebuild given targets", kManifest, run_commands},
       {"inputs", "list all inputs required to rebuild given targets", kManifest, run_inputs},
@@ -31,8 +33,16 @@ std::span<const Tool> all_tools() {
       {"cleandead", "clean built files that are no longer produced by the manifest", kLogs,
        run_cleandead, true},
       {"urtle", "", kNothing, run_urtle},
+      {"wincodepage", "print the Windows code page used by ninja", kNothing, run_wincodepage, false,
+       true},
   }};
-  return kTools;
+  static const std::vector<Tool> kOffered = [] {
+    std::vector<Tool> tools(kTools.begin(), kTools.end());
+    std::erase_if(tools,
+                  [](const Tool& tool) { return tool.windows_only && !kPlatform.is_windows; });
+    return tools;
+  }();
+  return kOffered;
 }
 
 const Option* ToolOptions::find(char letter) const {

@@ -31,6 +31,7 @@ struct Tool {
   // Returns the exit code. An error is printed by the caller, and gives 1.
   Result<int> (*run)(const ToolCall& call);
   bool writes = false;  // It changes outputs or logs, so it waits for a build that is running.
+  bool windows_only = false;
 };
 
 std::span<const Tool> all_tools();
@@ -61,6 +62,7 @@ Result<int> run_deps(const ToolCall& call);
 Result<int> run_graph(const ToolCall& call);
 Result<int> run_inputs(const ToolCall& call);
 Result<int> run_missingdeps(const ToolCall& call);
+Result<int> run_msvc(const ToolCall& call);
 Result<int> run_multi_inputs(const ToolCall& call);
 Result<int> run_query(const ToolCall& call);
 Result<int> run_recompact(const ToolCall& call);
@@ -68,5 +70,6 @@ Result<int> run_restat(const ToolCall& call);
 Result<int> run_rules(const ToolCall& call);
 Result<int> run_targets(const ToolCall& call);
 Result<int> run_urtle(const ToolCall& call);
+Result<int> run_wincodepage(const ToolCall& call);
 
 }  // namespace ukemi

@@ -6,15 +6,13 @@
 
 namespace ukemi {
 
-void write_stdout(std::string_view text) {
-  if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stdout);
-}
+void write_stdout(std::string_view text, LineEnds ends) { write_stream(stdout, text, ends); }
 
 void flush_stdout() { std::fflush(stdout); }
 
 void write_stderr(std::string_view text) {
   flush_stdout();
-  if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stderr);
+  write_stream(stderr, text);
 }
 
 void print_info(std::string_view message) {

@@ -4,11 +4,12 @@
 #include <string_view>
 
 #include "base/result.h"
+#include "process/self.h"
 
 namespace ukemi {
 
 // Buffered until flush_stdout(), or until something goes to stderr.
-void write_stdout(std::string_view text);
+void write_stdout(std::string_view text, LineEnds ends = LineEnds::kNative);
 void flush_stdout();
 void write_stderr(std::string_view text);
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/platform.h"
 #include "base/text.h"
 #include "process/self.h"
 #include "ui/ansi.h"
@@ -10,8 +11,9 @@
 namespace ukemi {
 
 ScreenTraits ScreenTraits::detect() {
+  const char* const unnamed = kPlatform.is_windows ? "console" : "dumb";
   const bool smart =
-      environment_variable("TERM").value_or("dumb") != "dumb" && stdout_is_terminal();
+      environment_variable("TERM").value_or(unnamed) != "dumb" && stdout_is_terminal();
   return {smart, smart || environment_variable("CLICOLOR_FORCE").value_or("0") != "0"};
 }
 
@@ -30,7 +32,7 @@ void Screen::show_status(std::string_view line) {
   flush_stdout();
 }
 
-void Screen::print(std::string_view text) {
+void Screen::print(std::string_view text, LineEnds ends) {
   const std::string_view separator = at_line_start_ ? "" : "\n";
   at_line_start_ = text.empty() || text.ends_with('\n');
   if (lent_) {
@@ -45,7 +47,7 @@ void Screen::print(std::string_view text) {
     return;
   }
   write_stdout(separator);
-  write_stdout(text);
+  write_stdout(text, ends);
   flush_stdout();
 }
 

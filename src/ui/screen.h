@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "process/self.h"
+
 namespace ukemi {
 
 struct ScreenTraits {
@@ -23,7 +25,7 @@ class Screen {
 
   void show_status(std::string_view line);
   // Starts on a line of its own.
-  void print(std::string_view text);
+  void print(std::string_view text, LineEnds ends = LineEnds::kNative);
   void end_line() { print(""); }
 
   // While a console job has the terminal, all else is held back.

@@ -30,9 +30,9 @@ Result<> StatusPrinter::finished(const EdgeView& view, int64_t start, int64_t no
   if (outcome.output.empty()) return {};
   // Compilers are often told to colour their output, since they only ever see our pipe.
   if (screen_.traits().colour || !contains(outcome.output, "\x1B")) {
-    screen_.print(outcome.output);
+    screen_.print(outcome.output, LineEnds::kAsTheyAre);
   } else {
-    screen_.print(strip_escapes(outcome.output));
+    screen_.print(strip_escapes(outcome.output), LineEnds::kAsTheyAre);
   }
   return {};
 }
@@ -66,7 +66,7 @@ Result<> StatusPrinter::show_status(const EdgeView& view) {
 }
 
 void StatusPrinter::show_failure(const EdgeView& view, int exit_code) {
-  std::string line = cat("FAILED: [code=", exit_code, "] ");
+  std::string line = cat("FAILED: [code=", static_cast<uint32_t>(exit_code), "] ");
   if (screen_.traits().colour) line = cat("\x1B[31m", line, "\x1B[0m");
   for (const NodeId output : view.edge.outputs) line += cat(view.graph.path(output), ' ');
   screen_.print(cat(line, '\n', view.expander.expand(view.edge, Symbol::kCommand), '\n'));

@@ -20,11 +20,6 @@ constexpr std::array<std::string_view, 13> kNames = {
     "Kepler", "Maxwell", "Pascal",    "Volta", "Turing", "Ampere", "Ada",
     "Hopper", "Rubin",   "Blackwell", "All",   "Common", "Auto"};
 
-std::string lower_case(std::string text) {
-  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
-  return text;
-}
-
 // Nothing where the meaning is in doubt. `entry` is in lower case.
 std::optional<std::string> respell(const std::string& entry) {
   for (const std::string_view name : kNames) {

@@ -1,0 +1,43 @@
+#include "base/code_page.h"
+#include "base/text.h"
+#include "base/win32.h"
+
+namespace ukemi {
+
+// GetACP() would not do: our own manifest sets that to UTF-8.
+std::optional<unsigned> local_code_page(CodePage page) {
+  const bool of_console = page == CodePage::kConsole;
+  DWORD number = of_console ? GetConsoleOutputCP() : 0;
+  if (number == 0 || number == CP_UTF8) {
+    GetLocaleInfoEx(
+        LOCALE_NAME_SYSTEM_DEFAULT,
+        LOCALE_RETURN_NUMBER | (of_console ? LOCALE_IDEFAULTCODEPAGE : LOCALE_IDEFAULTANSICODEPAGE),
+        reinterpret_cast<wchar_t*>(&number), sizeof number / sizeof(wchar_t));
+  }
+  if (number <= CP_OEMCP || number == CP_UTF8) return std::nullopt;
+  return number;
+}
+
+bool is_local_text(std::string_view text) {
+  return !text.empty() && MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data(),
+                                              static_cast<int>(text.size()), nullptr, 0) == 0;
+}
+
+std::string from_code_page(std::string_view text, CodePage page) {
+  std::wstring decoded(text.size(), L'\0');
+  const int size = static_cast<int>(text.size());
+  decoded.resize(MultiByteToWideChar(local_code_page(page).value_or(CP_UTF8), 0, text.data(), size,
+                                     decoded.data(), size));
+  return narrow(decoded);
+}
+
+std::string from_console(std::string_view output) {
+  if (!is_local_text(output)) return std::string(output);
+  std::string text;
+  for (const std::string_view line : split_lines(output)) {
+    text += is_local_text(line) ? from_code_page(line, CodePage::kConsole) : std::string(line);
+  }
+  return text;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,7 @@
+#include "base/platform.h"
+
+namespace ukemi {
+
+constexpr Platform kPlatform = {false, ":", "", "/dev/null", 1'000'000'000};
+
+}  // namespace ukemi

@@ -1,0 +1,79 @@
+// What every *_windows.cpp needs: Windows' own header, its strings, its errors and its handles.
+#pragma once
+
+#include <windows.h>
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <map>
+#include "base/result.h"
+
+namespace ukemi {
+
+// Between UTF-8 and UTF-16. What is not valid becomes U+FFFD.
+std::wstring wide(std::string_view text);
+std::string narrow(std::wstring_view text);
+
+// For Windows' file functions, in the form that lifts the limit of 260 characters if need be.
+std::wstring wide_path(std::string_view path);
+
+// Windows' text for the code, and the nearest errno.
+Error windows_error(DWORD code);
+inline Error last_error() { return windows_error(GetLastError()); }
+
+// The text from a function that fills a buffer and returns the length, or else the size it needs.
+template <typename Fill>
+std::wstring filled_by(const Fill& fill) {
+  std::wstring text(MAX_PATH, L'\0');
+  for (;;) {
+    const size_t room = text.size();
+    text.resize(fill(text.data(), static_cast<DWORD>(room)));
+    if (text.size() < room) return text;
+    text.resize(text.size() + MAX_PATH);
+  }
+}
+
+// Owns a handle. Both of Windows' values for failure give an empty one.
+class Handle {
+ public:
+  Handle() = default;
+  explicit Handle(HANDLE handle) : handle_(handle == INVALID_HANDLE_VALUE ? nullptr : handle) {}
+  Handle(Handle&& other) noexcept : handle_(other.release()) {}
+  Handle& operator=(Handle&& other) noexcept {
+    std::swap(handle_, other.handle_);
+    return *this;
+  }
+  ~Handle() {
+    if (handle_ != nullptr) CloseHandle(handle_);
+  }
+
+  explicit operator bool() const { return handle_ != nullptr; }
+  HANDLE get() const { return handle_; }
+  HANDLE release() { return std::exchange(handle_, nullptr); }
+
+ private:
+  HANDLE handle_ = nullptr;
+};
+
+// A second handle, which a child may inherit.
+Handle inheritable(HANDLE handle);
+
+// Text that is not UTF-8 is taken to be in the console's code page.
+void write_console(HANDLE console, std::string_view text);
+
+struct IgnoringCase {
+  bool operator()(const std::wstring& a, const std::wstring& b) const {
+    return CompareStringOrdinal(a.c_str(), -1, b.c_str(), -1, TRUE) == CSTR_LESS_THAN;
+  }
+};
+using WideVariables = std::map<std::wstring, std::wstring, IgnoringCase>;
+WideVariables own_variables();
+
+constexpr DWORD kShareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+
+// A file or folder that exists, links followed. With no `access` it can only be asked about.
+Handle open_existing(std::string_view path, DWORD access = 0, DWORD sharing = kShareAll);
+
+}  // namespace ukemi

@@ -1,0 +1,246 @@
+#include <io.h>
+
+#include <algorithm>
+#include <array>
+#include <list>
+#include <optional>
+
+#include "process/bounded_output.h"
+#include "process/children.h"
+#include "process/launch_windows.h"
+#include "process/timer.h"
+#include "process/uv_handle.h"
+
+namespace ukemi {
+namespace {
+
+constexpr int64_t kRoundMs = 50;
+constexpr uint64_t kDrainMs = 300;   // For the last words of what outlives a command.
+constexpr uint64_t kGraceMs = 3000;  // To clean up after an interrupt.
+constexpr DWORD kEndedByCtrlC = 0xC000013A;
+
+// Wakes the loop, from one of Windows' own threads, when the process has exited.
+class ExitWatch {
+ public:
+  ExitWatch(HANDLE process, uv_async_t* waker) {
+    RegisterWaitForSingleObject(&wait_, process, wake, waker, INFINITE, WT_EXECUTEONLYONCE);
+  }
+  ExitWatch(const ExitWatch&) = delete;
+  ExitWatch& operator=(const ExitWatch&) = delete;
+  ~ExitWatch() {
+    if (wait_ != nullptr) UnregisterWaitEx(wait_, INVALID_HANDLE_VALUE);
+  }
+
+ private:
+  static void CALLBACK wake(void* waker, BOOLEAN /*timed_out*/) {
+    uv_async_send(static_cast<uv_async_t*>(waker));
+  }
+
+  HANDLE wait_ = nullptr;
+};
+
+Error refusal(const std::string& command, const Error& cause) {
+  constexpr size_t kLongestCommand = 32766;
+  const bool is_too_long = wide(command).size() > kLongestCommand;
+  return {cat("CreateProcess: ", cause.message,
+              is_too_long ? " (a command may have 32,766 characters; use a response file)" : "",
+              "\nThe command was: ", command),
+          cause.system_code, true};
+}
+
+}  // namespace
+
+class Children::State {
+ public:
+  State(EventLoop& loop, bool supervised)
+      : loop_(loop), supervised_(supervised), timer_(loop, [this] { reap(); }) {}
+
+  Result<ProcessId> start(const ChildCommand& command, Done done) {
+    if (!waker_) {
+      const uv_async_cb on_wake = [](uv_async_t* own) { static_cast<State*>(own->data)->reap(); };
+      Result<UvHandle<uv_async_t>> waker =
+          make_handle(uv_async_init, loop_.handle(), this, on_wake);
+      UKEMI_TRY(waker);
+      waker_ = *std::move(waker);
+    }
+    Child& child =
+        children_.emplace_back(Child{this, command.console, std::move(done), command.is_complete,
+                                     BoundedOutput(supervised_ && !command.keep_all_output)});
+    if (const Result<> launched = launch(command, child); !launched) {
+      children_.pop_back();
+      return launched.error();
+    }
+    timer_.ring_within(child.program ? kRoundMs : 0);
+    return child.id;
+  }
+
+  void stop(ProcessId id) {
+    find(id).kill_at = now();
+    timer_.ring_within(0);
+  }
+
+  std::string take_output(ProcessId id) { return find(id).output.take(); }
+
+  // Ctrl-C does not reach another process group, and Ctrl-Break does. A console job has had either.
+  void stop_all() {
+    for (Child& child : children_) {
+      child.done = nullptr;
+      const bool was_told =
+          child.console ? loop_.interrupt_signal() != 0
+                        : child.program &&
+                              GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, child.program->id()) != 0;
+      if (!child.kill_at && (supervised_ || !was_told)) {
+        child.kill_at = now() + (was_told ? kGraceMs : 0);
+      }
+      if (!supervised_) child.pipe.reset();
+    }
+    for (reap(); !children_.empty();) loop_.wait();
+  }
+
+ private:
+  struct Child {
+    State* owner;
+    bool console;
+    Done done;
+    std::function<bool()> is_complete;
+    BoundedOutput output;
+    ProcessId id = 0;
+    std::unique_ptr<Launched> program;  // Null if there was none to start.
+    std::unique_ptr<ExitWatch> watch;
+    UvHandle<uv_pipe_t> pipe;  // Until its end has been read.
+    std::optional<uint64_t> kill_at;
+    std::optional<uint64_t> leave_at;  // It has exited, and from then on its pipe is given up.
+  };
+
+  Child& find(ProcessId id) { return *std::ranges::find(children_, id, &Child::id); }
+
+  uint64_t now() const { return uv_now(loop_.handle()); }
+
+  // Returns the end for the child.
+  Result<Handle> open_pipe(Child& child) {
+    Result<UvHandle<uv_pipe_t>> pipe = make_handle(uv_pipe_init, loop_.handle(), &child, 0);
+    UKEMI_TRY(pipe);
+    std::array<uv_file, 2> ends{};
+    UKEMI_TRY(check_uv("pipe", uv_pipe(ends.data(), UV_NONBLOCK_PIPE, 0)));
+    Handle writer = inheritable(uv_get_osfhandle(ends[1]));
+    _close(ends[1]);
+    if (!writer) return last_error();
+    child.pipe = *std::move(pipe);
+    UKEMI_TRY(check_uv("pipe", uv_pipe_open(child.pipe.get(), ends[0])));
+    auto* const stream = reinterpret_cast<uv_stream_t*>(child.pipe.get());
+    UKEMI_TRY(check_uv("pipe", uv_read_start(stream, lend_buffer, on_read)));
+    return writer;
+  }
+
+  Result<> launch(const ChildCommand& command, Child& child) {
+    const Result<Handle> writer = command.console ? Handle() : open_pipe(child);
+    UKEMI_TRY(writer);
+    Result<std::unique_ptr<Launched>> program = Launched::start({.command = command.text,
+                                                                 .environment = command.environment,
+                                                                 .output = writer->get(),
+                                                                 .fenced = supervised_});
+    if (program) {
+      child.program = *std::move(program);
+      child.id = static_cast<ProcessId>(child.program->id());
+      child.watch = std::make_unique<ExitWatch>(child.program->process(), waker_.get());
+      return {};
+    }
+    const DWORD code = GetLastError();
+    if (code != ERROR_FILE_NOT_FOUND && code != ERROR_PATH_NOT_FOUND) {
+      return refusal(command.text, program.error());
+    }
+    // As ninja words it, in every language.
+    child.output.append("CreateProcess failed: The system cannot find the file specified.\n");
+    child.pipe.reset();
+    child.id = --last_unstarted_;
+    return {};
+  }
+
+  static void lend_buffer(uv_handle_t* pipe, size_t /*suggested*/, uv_buf_t* buffer) {
+    *buffer = uv_buf_init(static_cast<Child*>(pipe->data)->owner->buffer_.get(), kBufferSize);
+  }
+
+  static void on_read(uv_stream_t* pipe, ssize_t count, const uv_buf_t* buffer) {
+    Child& child = *static_cast<Child*>(pipe->data);
+    if (count >= 0) return child.output.append({buffer->base, static_cast<size_t>(count)});
+    child.pipe.reset();
+    child.owner->reap();
+  }
+
+  bool has_ended(Child& child) {
+    if (!child.program) return true;
+    const bool has_exited = child.program->has_exited();
+    // What a failed command has left running could write over the next attempt's output.
+    const bool has_failed = supervised_ && !child.console && has_exited &&
+                            child.program->exit_code() != 0 && !child.kill_at;
+    if (has_failed) child.kill_at = now();
+    if (child.kill_at && (now() >= *child.kill_at || (has_exited && !child.pipe))) {
+      if (!child.program->kill()) return false;
+    } else if (!has_exited) {
+      return false;
+    }
+    if (!child.pipe) return true;
+    if (!supervised_ && !child.kill_at) return false;
+    if (!child.leave_at) child.leave_at = now() + kDrainMs;
+    return now() >= *child.leave_at && !has_unread_output(child) &&
+           (child.kill_at ? now() >= *child.kill_at : !child.is_complete || child.is_complete());
+  }
+
+  // The loop may have been busy for longer than the pipe's last moments.
+  bool has_unread_output(const Child& child) const {
+    uv_os_fd_t pipe = nullptr;
+    uv_fileno(reinterpret_cast<uv_handle_t*>(child.pipe.get()), &pipe);
+    DWORD count = 0;
+    PeekNamedPipe(pipe, nullptr, 0, nullptr, &count, nullptr);
+    return count > 0 && now() < *child.leave_at + kGraceMs;
+  }
+
+  void reap() {
+    for (auto child = children_.begin(); child != children_.end();) {
+      if (!has_ended(*child)) {
+        ++child;
+        continue;
+      }
+      if (child->program) child->program->let_go();
+      if (child->done) {
+        child->done({exit_code_of(*child), child->output.take(),
+                     child->program ? child->program->largest_process_bytes() : 0});
+      }
+      child = children_.erase(child);
+    }
+    if (!children_.empty()) timer_.ring_within(kRoundMs);
+  }
+
+  int exit_code_of(const Child& child) const {
+    const DWORD code = child.program ? child.program->exit_code() : 1;
+    const bool interrupt = code == kEndedByCtrlC && (child.console || !supervised_);
+    return interrupt ? kInterruptedExitCode : static_cast<int>(code);
+  }
+
+  static constexpr unsigned kBufferSize = 64U << 10;
+
+  EventLoop& loop_;
+  bool supervised_;
+  LoopTimer timer_;
+  UvHandle<uv_async_t> waker_;
+  std::list<Child> children_;
+  ProcessId last_unstarted_ = 0;
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kBufferSize);
+};
+
+Children::Children(EventLoop& loop, bool supervised)
+    : state_(std::make_unique<State>(loop, supervised)) {}
+
+Children::~Children() { stop_all(); }
+
+Result<ProcessId> Children::start(const ChildCommand& command, Done done) {
+  return state_->start(command, std::move(done));
+}
+
+void Children::stop(ProcessId id) { state_->stop(id); }
+
+std::string Children::take_output(ProcessId id) { return state_->take_output(id); }
+
+void Children::stop_all() { state_->stop_all(); }
+
+}  // namespace ukemi

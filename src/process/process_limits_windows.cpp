@@ -1,0 +1,8 @@
+#include "process/process_limits.h"
+
+namespace ukemi {
+
+// Windows has no `ulimit`.
+ProcessLimit process_limit(char /*option*/) { return {}; }
+
+}  // namespace ukemi

@@ -1,0 +1,13 @@
+#include "process/system.h"
+
+#include "process/warden.h"
+
+namespace ukemi {
+
+std::optional<std::string> make_private_folder(const std::string& parent) {
+  std::string path = make_guarded_folder(parent);
+  if (path.empty()) return std::nullopt;
+  return path;
+}
+
+}  // namespace ukemi

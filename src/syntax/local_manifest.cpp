@@ -1,0 +1,32 @@
+#include "syntax/local_manifest.h"
+
+#include <algorithm>
+
+#include "base/code_page.h"
+#include "base/text.h"
+
+namespace ukemi {
+namespace {
+
+// CMake writes the prefix in the console's code page into a file that is otherwise UTF-8.
+bool has_own_encoding(std::string_view line) {
+  return trim(line).starts_with("msvc_deps_prefix") || trim(line).starts_with('#');
+}
+
+}  // namespace
+
+std::optional<std::string> decode_local_manifest(std::string_view text) {
+  if (!is_local_text(text) || !local_code_page(CodePage::kFiles)) return std::nullopt;
+  const std::vector<std::string_view> lines = split_lines(text);
+  const auto tells = [](std::string_view line) {
+    return !has_own_encoding(line) && is_local_text(line);
+  };
+  if (std::ranges::none_of(lines, tells)) return std::nullopt;
+  std::string decoded;
+  for (const std::string_view line : lines) {
+    decoded += has_own_encoding(line) ? std::string(line) : from_code_page(line, CodePage::kFiles);
+  }
+  return decoded;
+}
+
+}  // namespace ukemi

@@ -1,0 +1,72 @@
+// -t msvc: runs a compiler in a stored environment, and turns its /showIncludes into a depfile.
+#include "base/files.h"
+#include "base/text.h"
+#include "process/capture.h"
+#include "process/self.h"
+#include "syntax/show_includes.h"
+#include "tools/tool.h"
+#include "ui/messages.h"
+
+namespace ukemi {
+namespace {
+
+// The file holds NAME=VALUE entries, each ended by a NUL. They become our own variables, since it
+// is our PATH in which the compiler is sought.
+Result<> adopt_environment(const std::string& path) {
+  const Result<std::string> block = files::read(path);
+  if (!block) return Error{.message = block.error().message, .fatal = true};
+  clear_environment();
+  for (const std::string_view entry : split(*block, std::string_view("\0", 1))) {
+    const size_t equals = entry.find('=');
+    if (equals == 0 || equals == std::string_view::npos) continue;
+    set_environment_variable(std::string(entry.substr(0, equals)).c_str(),
+                             std::string(entry.substr(equals + 1)));
+  }
+  return {};
+}
+
+Result<> write_depfile(Disk& disk, const std::string& object, const ShownIncludes& shown) {
+  std::string text = object + ": ";
+  for (const std::string& header : shown.headers) text += replace_all(header, " ", "\\ ") + "\r\n";
+  const Result<> written = disk.write(object + ".d", text);
+  if (written) return {};
+  // Without its depfile, the object would not be rebuilt when a header changes.
+  static_cast<void>(disk.remove(object));
+  return Error{.message = written.error().message, .fatal = true};
+}
+
+}  // namespace
+
+Result<int> run_msvc(const ToolCall& call) {
+  constexpr std::string_view kUsage =
+      R"(usage: ninja -t msvc [options] -- cl.exe /showIncludes /otherArgs
+options:
+  -e ENVFILE load environment block from ENVFILE as environment
+  -o FILE    write output dependency information to FILE.d
+  -p STRING  localized prefix of msvc's /showIncludes output
+)";
+  const std::optional<ToolOptions> options = read_tool_options(
+      call, {{'h', "help"}, {'e', "", true}, {'o', "", true}, {'p', "", true}}, kUsage);
+  if (!options) return 0;
+  if (options->operands.empty()) {
+    return Error{.message = "expected command line to end with \" -- command args\"",
+                 .fatal = true};
+  }
+  if (const Option* const file = options->find('e')) UKEMI_TRY(adopt_environment(file->value));
+
+  constexpr std::chrono::hours kNoLimit(24 * 365);
+  const std::atomic<bool> cancelled = false;
+  const std::string command = command_after_dashes(options->operands);
+  Captured run = capture(command, kNoLimit, cancelled, {}, ErrorStream::kOurs);
+  if (run.failure) return Error{.message = "CreateProcess: " + run.failure->message, .fatal = true};
+  if (const Option* const object = options->find('o')) {
+    const Option* const prefix = options->find('p');
+    ShownIncludes shown = parse_show_includes(run.output, prefix == nullptr ? "" : prefix->value);
+    UKEMI_TRY(write_depfile(call.workspace.disk, object->value, shown));
+    run.output = std::move(shown.output);
+  }
+  write_stdout(run.output, LineEnds::kAsTheyAre);
+  return run.exit_code;
+}
+
+}  // namespace ukemi
