@@ -5,8 +5,6 @@
 
 namespace ukemi {
 
-using End = Scheduler::End;
-
 Builder::Builder(const BuildOptions& options, Workspace& workspace, Observer& observer,
                  EventLoop& loop, JobPolicy* policy)
     : options_(options), workspace_(workspace), observer_(observer), loop_(loop), policy_(policy) {}
@@ -50,17 +48,18 @@ BuildEnd Builder::run(JobLimit limit) {
   tracer_.totals().parallelism = limit.parallelism;
   tracer_.totals().processors = usable_processors();
   observer_.build_started(limit.parallelism);
-  const Result<End> end = run_plans(limit, tally);
+  const Result<Scheduler::End> end = run_plans(limit, tally);
   loop_.release_interrupts();
   observer_.build_finished();
   return describe(end, tally);
 }
 
-Result<End> Builder::run_plans(JobLimit limit, BuildTally& tally) {
+Result<Scheduler::End> Builder::run_plans(JobLimit limit, BuildTally& tally) {
   if (!options_.dry_run) UKEMI_TRY(loop_.catch_interrupts());
   for (;;) {
-    Result<End> end = Scheduler(context(), *plan_, loop_, policy_, limit, tally, tracer_).run();
-    if (!end || *end != End::kReplan) return end;
+    Result<Scheduler::End> end =
+        Scheduler(context(), *plan_, loop_, policy_, limit, tally, tracer_).run();
+    if (!end || *end != Scheduler::End::kReplan) return end;
     plan_->abandon();
     begin_scan();
     for (const EdgeId edge : std::exchange(tally.withdrawn, {})) {
@@ -70,10 +69,10 @@ Result<End> Builder::run_plans(JobLimit limit, BuildTally& tally) {
   }
 }
 
-BuildEnd Builder::describe(const Result<End>& end, const BuildTally& tally) const {
+BuildEnd Builder::describe(const Result<Scheduler::End>& end, const BuildTally& tally) const {
   if (!end) return {end.error().fatal || tally.exit_code == 0 ? 1 : tally.exit_code, end.error()};
-  if (*end == End::kComplete) return {};
-  if (*end == End::kInterrupted) return {kInterruptedExitCode, {"interrupted by user"}};
+  if (*end == Scheduler::End::kComplete) return {};
+  if (*end == Scheduler::End::kInterrupted) return {kInterruptedExitCode, {"interrupted by user"}};
   if (tally.failures == 0) return {1, {"stuck [this is a bug]"}};
   if (tally.failures < options_.failures_allowed) {
     return {tally.exit_code, {"cannot make progress due to previous errors"}};

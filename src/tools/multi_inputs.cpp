@@ -30,7 +30,7 @@ Options:
   const char terminator = options->has('0') ? '\0' : '\n';
   for (const NodeId target : *targets) {
     for (const NodeId input : list_inputs(graph, {&target, 1})) {
-      write_stdout(cat(graph.path(target), delimiter, graph.path(input), terminator));
+      write_stdout(cat(graph.path(target), delimiter, graph.spelling(input), terminator));
     }
   }
   return 0;
