@@ -8,9 +8,9 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 if(WIN32)
   enable_language(RC)
-  # Windows 10. <windows.h> is kept from defining min, max, and what only windows need.
+  # <windows.h> is kept from defining min, max, and what only windows need.
   add_compile_definitions(
-    "$<$<COMPILE_LANGUAGE:CXX>:_WIN32_WINNT=0x0A00;WIN32_LEAN_AND_MEAN;NOGDI;NOMINMAX=1>")
+    "$<$<COMPILE_LANGUAGE:CXX>:WIN32_LEAN_AND_MEAN;NOGDI;NOMINMAX=1>")
 endif()
 if(MSVC)
   set(CMAKE_MSVC_RUNTIME_LIBRARY "MultiThreaded$<$<CONFIG:Debug>:Debug>")
