@@ -1,6 +1,5 @@
 # Makes the build cheaper under GCC, which spends most of a small file's time on the standard
-# headers. -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON switches the precompiled headers off, as clang-tidy
-# needs: it cannot read GCC's, and they would hide a missing #include.
+# headers. A unity build reads them once a layer, and precompiles nothing.
 
 set(UKEMI_STANDARD_HEADERS
   <algorithm> <array> <atomic> <charconv> <chrono> <cstdint> <cstdio> <cstring> <deque>
@@ -9,25 +8,32 @@ set(UKEMI_STANDARD_HEADERS
 
 # ukemi_precompile(TARGET [HEADER...]): the standard headers and these, for this target alone.
 function(ukemi_precompile target)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_UNITY_BUILD)
     target_precompile_headers(${target} PRIVATE ${UKEMI_STANDARD_HEADERS} ${ARGN})
   endif()
 endfunction()
 
 # Called once all layers exist.
 function(ukemi_precompile_layers)
+  if(TARGET uv_a)  # Its files share private names.
+    set_target_properties(uv_a PROPERTIES UNITY_BUILD OFF)
+  endif()
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     return()
   endif()
+  # Nearly all of recovery runs only once a command has failed, and -Os compiles sooner.
+  target_compile_options(ukemi_recovery PRIVATE $<$<CONFIG:Release>:-Os>)
+  if(CMAKE_UNITY_BUILD)
+    return()
+  endif()
+
   # A target of its own: a layer's definitions would make the header unfit for the other layers.
   file(CONFIGURE OUTPUT empty.cpp CONTENT "")
   add_library(standard_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
   target_link_libraries(standard_headers PRIVATE ukemi_warnings)  # -Wpedantic changes macros.
   ukemi_precompile(standard_headers)
 
-  # Nearly all of recovery runs only once a command has failed, and -Os compiles sooner. GCC takes a
-  # precompiled header only under the same optimisation.
-  target_compile_options(ukemi_recovery PRIVATE $<$<CONFIG:Release>:-Os>)
+  # GCC takes a precompiled header only under the same optimisation.
   ukemi_precompile(ukemi_recovery <base/text.h> <recovery/rule.h> <toolchain/pattern.h>)
 
   get_property(layers GLOBAL PROPERTY UKEMI_LAYERS)

@@ -6,19 +6,54 @@ python=$dev/venv/bin/python
 
 say() { printf '\n== %s\n' "$*"; }
 
-# build FOLDER [CMAKE_OPTION...]
-build() {
-  local folder=$root/$1
-  shift
-  cmake -S "$root" -B "$folder" --log-level=WARNING "$@"
-  cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+# stage NAME COMMAND...: says how long it took, also in the file that UKEMI_TEST_STAGES names.
+stage() {
+  local TIMEFORMAT="%5.0R s %5.0U s %5.0S s  $1" times status=0
+  say "$1"
+  { times=$({ time "${@:2}" >&3 2>&4 3>&- 4>&-; } 2>&1) || status=$?; } 3>&1 4>&2
+  ((status == 0)) || times+=": FAILED"
+  echo "Elapsed, user, system: $times"
+  echo "$times" >>"${UKEMI_TEST_STAGES:-/dev/null}"
+  return "$status"
 }
 
-# cross_build PLATFORM FOLDER [CMAKE_OPTION...], with the libraries that `setup PLATFORM` installs.
-cross_build() {
-  build "$2" --toolchain "$root/cmake/cross/$1.cmake" -DCMAKE_FIND_ROOT_PATH="$dev/cross" \
+# use_reports [FOLDER]: sets `reports`, the folder for JUnit reports. The default is temporary.
+use_reports() {
+  if (($#)); then
+    mkdir -p "$1"
+    reports=$(realpath "$1")
+  else
+    reports=$(mktemp -d)
+    trap 'rm -rf "$reports"' EXIT
+  fi
+}
+
+# configure FOLDER [CMAKE_OPTION...]: each layer is one unit, and waits for no other.
+configure() {
+  cmake -S "$root" -B "$root/$1" --log-level=WARNING -DCMAKE_OPTIMIZE_DEPENDENCIES=ON \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 "${@:2}"
+}
+
+# cross_configure PLATFORM FOLDER [CMAKE_OPTION...], with the libraries of `setup PLATFORM`.
+cross_configure() {
+  configure "$2" --toolchain "$root/cmake/cross/$1.cmake" -DCMAKE_FIND_ROOT_PATH="$dev/cross" \
     -DCMAKE_PREFIX_PATH=/ -DFETCHCONTENT_SOURCE_DIR_LIBUV="$dev/cross/libuv1" \
     -DFETCHCONTENT_SOURCE_DIR_RE2="$dev/cross/re2" "${@:3}"
+}
+
+compile() { cmake --build "$root/$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"; }
+build() { configure "$@" && compile "$1"; }
+cross_build() { cross_configure "$@" && compile "$2"; }
+
+# unit_tests FOLDER REPORT
+unit_tests() {
+  ctest --test-dir "$root/$1" --output-on-failure --no-tests=error --output-junit "$reports/$2.xml"
+}
+
+# black_box_tests FOLDER REPORT [PYTEST_OPTION...]. Many tests wait, so there is a worker to spare.
+black_box_tests() {
+  UKEMI_TEST_BIN=$root/$1/bin "$python" -m pytest --quiet -n "${UKEMI_TEST_JOBS:-3}" \
+    --dist worksteal --junitxml "$reports/$2.xml" "${@:3}"
 }
 
 # Prints the root of a complete CUDA 13.0 toolkit: the one that set-up installed, or the machine's.

@@ -7,5 +7,6 @@ target_compile_definitions(unit_tests PRIVATE FUZZ_CORPUS="${CMAKE_CURRENT_SOURC
 # Optimising Catch2's macros costs minutes and gains nothing.
 target_compile_options(unit_tests PRIVATE -O0)
 ukemi_precompile(unit_tests <catch2/catch.hpp>)
-set_source_files_properties(unit/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(unit/main.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 add_test(NAME unit COMMAND unit_tests)

@@ -9,9 +9,20 @@ from mends import checks, fatbin, machine
 from mends.cases import CASES, FIXTURES
 
 
+def is_slow(case):
+    """Of a folder's cases in which nvcc runs to the end, the sanitizers get every eighth."""
+
+    def makes_gpu_code(other):
+        return not (other.slow or other.outcome.fails or "host" in other.setup.manifest)
+
+    alike = [other for other in CASES if other.folder == case.folder and makes_gpu_code(other)]
+    return case.slow or (makes_gpu_code(case) and case not in alike[::8])
+
+
 def each(cases):
     def marks(case):
-        return [pytest.mark.slow] * case.slow + [pytest.mark.torch] * case.setup.real_torch
+        wanted = {"slow": is_slow(case), "torch": case.setup.real_torch}
+        return [getattr(pytest.mark, name) for name, applies in wanted.items() if applies]
 
     parameters = [
         pytest.param(case, id=f"{case.folder}/{case.name}", marks=marks(case)) for case in cases

@@ -13,6 +13,7 @@ from mends import fatbin
         ("13.0", ["sm_90", "sm_90a", "compute_100f"]),
     ],
 )
+@pytest.mark.slow
 def test_reads_what_nvcc_was_asked_for(stage, toolkit, codes):
     flags = [f"-gencode=arch=compute_{code.split('_')[1]},code={code}" for code in codes]
     project = stage(toolkit=toolkit, flags=" ".join(flags))

@@ -19,6 +19,7 @@ def statuses(result, source):
     return [call.status for call in launched if source in call.arguments]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["arch-unknown", "cuda-home-list", "tmpdir"])
 def test_siblings_get_the_mend_before_they_fail(stage, rule):
     project = stage(project="kernels/encoding_layer", nvcc=LAUNCHED, **FAULTS[rule])
@@ -28,6 +29,7 @@ def test_siblings_get_the_mend_before_they_fail(stage, rule):
     checks.announced_once(project, result, [rule])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", FAULTS)
 def test_next_edit_starts_with_the_mend(stage, rule):
     project = stage(nvcc=LAUNCHED, **FAULTS[rule])
@@ -42,6 +44,7 @@ def test_next_edit_starts_with_the_mend(stage, rule):
     checks.settled(project)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", ["project", "mes modèles"])
 def test_mended_object_follows_its_headers(stage, folder):
     project = stage(archs="7.0;9.0", nvcc=LAUNCHED, folder=folder)
@@ -51,6 +54,7 @@ def test_mended_object_follows_its_headers(stage, folder):
     assert statuses(project.mend(), "plain.cu") == [0]
 
 
+@pytest.mark.slow
 def test_mend_outlives_another_manifest_in_the_same_folder(stage):
     """setup.py writes one build.ninja over the other, for each of a project's extensions."""
     project = stage(manifest="setup.ninja.in", archs="7.0;9.0", nvcc=LAUNCHED)
@@ -65,6 +69,7 @@ def test_mend_outlives_another_manifest_in_the_same_folder(stage):
     assert statuses(project.mend(), "plain.cu") == [0]
 
 
+@pytest.mark.slow
 def test_mend_ends_when_the_command_is_put_right(stage):
     project = stage(archs="7.0;9.0")
     project.mend()
@@ -107,6 +112,7 @@ def test_nodes_that_share_a_folder_all_stay_covered(stage):
     assert project.targets() == {"sm_80", "sm_90"}
 
 
+@pytest.mark.slow
 def test_new_gpu_is_covered_after_a_mend_that_knew_none(stage):
     project = stage(archs="7.0;8.0")
     project.mend()

@@ -23,6 +23,7 @@ def compiler_output(result):
     return [line for line in lines if not line.startswith(("ukemi: ", "ninja: ", "["))]
 
 
+@pytest.mark.slow
 def test_siblings_share_one_announcement(stage):
     project = stage(project="kernels/encoding_layer", archs="7.0;9.0")
     result = project.mend()
@@ -82,6 +83,7 @@ def test_why_takes_the_latest_build_or_the_one_in_a_folder(stage):
     assert earlier.why(".")["failures"][0]["rule"] == "arch-unknown"
 
 
+@pytest.mark.slow
 def test_journal_outlives_the_build_folder(stage):
     """pip deletes the folder when it is done."""
     project = stage(archs="7.0;9.0")
@@ -91,6 +93,7 @@ def test_journal_outlives_the_build_folder(stage):
     assert project.why()["mends"][0]["rule"] == "arch-unknown"
 
 
+@pytest.mark.slow
 def test_mend_needs_no_writable_journal(stage):
     project = stage(archs="7.0;9.0")
     assert len(project.mend(XDG_STATE_HOME="@SRC@/plain.cu/state").announcements) == 1
@@ -102,6 +105,7 @@ def test_mend_reaches_the_terminal_when_the_output_is_captured(stage):
     assert (project.build / "captured").read_text().count("ukemi: mended ") == 1
 
 
+@pytest.mark.slow
 def test_mend_is_shown_once_when_the_output_is_the_terminal(stage):
     assert on_a_terminal(stage(archs="7.0;9.0"), "").count("ukemi: mended ") == 1
 
@@ -135,6 +139,7 @@ def test_diagnosis_is_valid_utf8_when_the_compilers_output_is_not(stage):
     assert b"#error caf" in b"\n".join(result.diagnosis)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", ["12k", "20k", "32k"])
 def test_full_build_disk_is_named_whichever_write_fails(stage, size):
     """At some sizes the write that fails is not the compiler's but that of ninja's own logs."""

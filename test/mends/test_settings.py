@@ -32,6 +32,7 @@ def with_jobs(stage, jobs, script, extension=True):
     return project
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("value", ["", "auto", "all", "risky"])
 def test_values_that_mend(stage, value):
     project = stage(archs="7.0;9.0")
