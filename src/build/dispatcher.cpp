@@ -148,27 +148,27 @@ void Dispatcher::on_end(Runs::iterator run, ChildEnd end) {
   if (governor_) governor_->remove(claim);
 
   // A command that was told to stop is not believed if it says that it has succeeded.
-  using End = TracedRun::End;
-  const End how = claim.is_leaving     ? End::kPutBack
-                  : end.exit_code == 0 ? End::kSucceeded
-                                       : End::kFailed;
+  using RunEnd = TracedRun::End;
+  const RunEnd how = claim.is_leaving     ? RunEnd::kPutBack
+                     : end.exit_code == 0 ? RunEnd::kSucceeded
+                                          : RunEnd::kFailed;
   const int64_t now = context_.now_ms();
   if (!run->is_cancelled) {
     tracer_.note_run(run->order.edge, {"", run->order.step, run->start_ms, now, claim.peak, how});
-    remember_peak(*run, how == End::kSucceeded);
-    if (how == End::kPutBack) return put_back(run);
+    remember_peak(*run, how == RunEnd::kSucceeded);
+    if (how == RunEnd::kPutBack) return put_back(run);
   }
   if (run->order.step.empty()) {
     last_end_ms_ = now;
     silence_ms_ = kSilenceMs;
   }
-  Outcome outcome{
-      .exit_code = end.exit_code,
-      .output = std::move(end.output),
-      .peak_bytes = claim.peak,
-      .budget_bytes = governor_ ? governor_->budget() : 0,
-      .had_company = run->had_company,
-      .memory_was_short = governor_ && how == End::kFailed && governor_->memory_was_short(claim)};
+  Outcome outcome{.exit_code = end.exit_code,
+                  .output = std::move(end.output),
+                  .peak_bytes = claim.peak,
+                  .budget_bytes = governor_ ? governor_->budget() : 0,
+                  .had_company = run->had_company,
+                  .memory_was_short =
+                      governor_ && how == RunEnd::kFailed && governor_->memory_was_short(claim)};
   const std::function<void(Outcome)> done = std::move(run->order.done);
   running_.erase(run);
   done(std::move(outcome));
