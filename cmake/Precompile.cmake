@@ -13,11 +13,23 @@ function(ukemi_precompile target)
   endif()
 endfunction()
 
+# ukemi_keep_apart(TARGET REGEX): these sources of a fetched library share private names, so a unity
+# build must compile them alone.
+function(ukemi_keep_apart target regex)
+  if(TARGET ${target})
+    get_target_property(folder ${target} SOURCE_DIR)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX ${regex})
+    list(TRANSFORM sources PREPEND ${folder}/)
+    set_source_files_properties(${sources} TARGET_DIRECTORY ${target}
+      PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endif()
+endfunction()
+
 # Called once all layers exist.
 function(ukemi_precompile_layers)
-  if(TARGET uv_a)  # Its files share private names.
-    set_target_properties(uv_a PROPERTIES UNITY_BUILD OFF)
-  endif()
+  ukemi_keep_apart(uv_a .)
+  ukemi_keep_apart(re2 "dfa|nfa|onepass|prefilter")
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     return()
   endif()

@@ -8,12 +8,12 @@ say() { printf '\n== %s\n' "$*"; }
 
 # stage NAME COMMAND...: says how long it took, also in the file that UKEMI_TEST_STAGES names.
 stage() {
-  local TIMEFORMAT="%5.0R s %5.0U s %5.0S s  $1" times status=0
+  local TIMEFORMAT='%0R %0U %0S' times elapsed user system status=0
   say "$1"
   { times=$({ time "${@:2}" >&3 2>&4 3>&- 4>&-; } 2>&1) || status=$?; } 3>&1 4>&2
-  ((status == 0)) || times+=": FAILED"
-  echo "Elapsed, user, system: $times"
-  echo "$times" >>"${UKEMI_TEST_STAGES:-/dev/null}"
+  read -r elapsed user system <<<"${times##*$'\n'}"
+  printf '%5d s, %5d s of CPU: %s%s\n' "$elapsed" $((user + system)) "$1" \
+    "$( ((status == 0)) || echo ' FAILED')" | tee -a "${UKEMI_TEST_STAGES:-/dev/null}"
   return "$status"
 }
 
