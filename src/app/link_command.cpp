@@ -7,12 +7,16 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/ninja_link.h"
+#include "base/platform.h"
 #include "process/self.h"
 #include "process/witness.h"
+#include "recovery/launch/first_on_path.h"
 #include "recovery/report.h"
 
 namespace ukemi {
 namespace {
+
+const char* bin_name() { return kPlatform.is_windows ? "Scripts" : "bin"; }
 
 // pipx and uv give each tool an environment in which nobody builds.
 bool is_work_environment(const std::string& prefix) {
@@ -27,10 +31,10 @@ Result<std::string> choose_prefix(const Arguments& arguments, std::string_view c
     return Error{cat("usage: ukemi ", command, " [PREFIX]")};
   }
   if (!arguments.empty()) {
-    if (!arguments[0].empty() && files::is_folder(arguments[0] + "/bin")) return arguments[0];
-    return Error{cat("\"", arguments[0],
-                     "\" is not an environment: it has no bin folder. Name the ",
-                     "folder above bin")};
+    if (!arguments[0].empty() && files::is_folder(programs_folder(arguments[0])))
+      return arguments[0];
+    return Error{cat("\"", arguments[0], "\" is not an environment: it has no ", bin_name(),
+                     " folder. Name the folder above ", bin_name())};
   }
   const Result<std::string> program = own_program_path();
   UKEMI_TRY(program);
@@ -39,14 +43,15 @@ Result<std::string> choose_prefix(const Arguments& arguments, std::string_view c
     if (!prefix.empty() && is_work_environment(prefix)) return prefix;
   }
   return Error{cat("no venv or conda environment holds this Ukemi or is active. Name the folder ",
-                   "above bin, as in `ukemi ", command, " /usr/local`",
-                   command == "link" ? ", or run: eval \"$(ukemi env)\"" : "")};
+                   "above ", bin_name(), ", as in `ukemi ", command,
+                   kPlatform.is_windows ? " C:\\Python312`" : " /usr/local`",
+                   command == "link" ? ", or run: " + env_advice("ukemi") : "")};
 }
 
 Result<> change(const std::string& prefix, const std::function<Result<>(NinjaPlace&)>& step) {
   NinjaPlace place(files::real_path(prefix + "/."));
   Result<> done = Error{"another `ukemi link` or `unlink` is at work in " + prefix};
-  in_turn(prefix + "/bin", [&] { done = step(place); });
+  in_turn(programs_folder(prefix), [&] { done = step(place); });
   for (const std::string& note : place.notes()) print(own_line(note));
   return done;
 }
@@ -64,11 +69,14 @@ Result<int> link_command(const Arguments& arguments) {
   UKEMI_TRY(program);
   const Result<> done = change(*prefix, [&](NinjaPlace& place) { return place.take(*program); });
   if (!done && is_refusal(done.error())) {
-    return Error{done.error().message + ". Without the right to write, run: eval \"$(ukemi env)\""};
+    return Error{
+        cat(done.error().message,
+            kPlatform.is_windows ? ". While that ninja is running, or without" : ". Without",
+            " the right to write, run: ", env_advice("ukemi"))};
   }
   UKEMI_TRY(done);
   const std::optional<std::string> found = files::find_program("ninja");
-  if (!found || program_behind(*found) != *program) {
+  if (!found || !leads_to_program(*found, *program)) {
     print(own_line(cat("  but this PATH gives ", found.value_or("no ninja"),
                        ". Activate the environment; in a notebook, run: import ukemi; ",
                        "ukemi.activate()")));

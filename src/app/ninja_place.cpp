@@ -3,9 +3,12 @@
 #include <filesystem>
 #include <optional>
 
+#include "app/shim.h"
 #include "base/files.h"
 #include "base/lists.h"
 #include "base/ninja_link.h"
+#include "base/os_file.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 namespace ukemi {
@@ -15,45 +18,50 @@ namespace fs = std::filesystem;
 
 // Also true of a link that dangles.
 bool is_there(const std::string& path) {
-  std::error_code ignored;
-  return fs::exists(fs::symlink_status(path, ignored));
+  return files::exists(path) || is_symbolic_link(path.c_str());
 }
 
 Result<> outcome(const std::error_code& error, const std::string& path) {
   if (!error) return {};
-  return Error{cat("cannot change ", path, ": ", error.message()), error.value()};
+  return Error{cat("cannot change ", path, ": ", error.message()),
+               error.default_error_condition().value()};
+}
+
+template <typename T>
+Result<> outcome(const Result<T>& done, const std::string& path) {
+  if (done) return {};
+  return Error{cat("cannot change ", path, ": ", done.error().message), done.error().system_code};
 }
 
 Result<> move(const std::string& from, const std::string& to) {
-  std::error_code error;
-  fs::rename(from, to, error);
-  return outcome(error, to);
+  return outcome(rename_file(from, to), to);
 }
 
 Result<> discard(const std::string& path) {
-  std::error_code error;
-  if (is_there(path)) fs::remove_all(path, error);
-  return outcome(error, path);
+  files::remove_tree(path);
+  return is_there(path) ? outcome(remove_file(path), path) : Result<>();
 }
 
-Result<> point(const std::string& link, const std::string& target) {
-  const std::string draft = link + ".new";
-  UKEMI_TRY(discard(draft));
+// A symbolic link to the file, or on Windows a note of its path.
+Result<> point(const std::string& link, const std::string& file) {
+  const std::string target = fs::path(file).lexically_relative(files::parent(link)).string();
+  if (kPlatform.is_windows) return files::write_atomically(link, target);
   std::error_code error;
-  fs::create_symlink(target, draft, error);
-  UKEMI_TRY(outcome(error, link));
-  return move(draft, link);
+  fs::create_symlink(target, link, error);
+  return outcome(error, link);
 }
 
-bool have_same_bytes(const std::string& path, const std::string& other) {
-  const Result<std::string> first = files::read(path);
-  const Result<std::string> second = files::read(other);
-  return first && second && *first == *second;
+bool dangles(const std::string& link) {
+  if (!kPlatform.is_windows) return is_there(link) && !files::exists(link);
+  const Result<std::string> target = files::read(link);
+  return target && !files::exists(files::resolve(files::parent(link), *target));
 }
 
 // The file in which conda or pip lists bin/ninja. Its path names the release.
-std::optional<std::string> package_record(const std::string& prefix) {
+std::optional<std::string> package_record(const std::string& prefix, const std::string& ninja) {
+  const std::string file = cat(files::name(files::parent(ninja)), "/", files::name(ninja));
   std::vector<std::string> entries = files::list(prefix + "/conda-meta");
+  if (kPlatform.is_windows) append(entries, files::list(prefix + "/Lib/site-packages"));
   for (const std::string& python : files::list(prefix + "/lib")) {
     append(entries, files::list(python + "/site-packages"));
   }
@@ -61,29 +69,39 @@ std::optional<std::string> package_record(const std::string& prefix) {
     if (!files::name(entry).starts_with("ninja-")) continue;
     const std::string record = files::is_folder(entry) ? entry + "/RECORD" : entry;
     const std::string text = files::read(record).value_or("");
-    if (contains(text, "\"bin/ninja\"") || contains(text, "../bin/ninja,")) return record;
+    if (contains(text, cat("\"", kPlatform.is_windows ? "Library/" : "", file, "\"")) ||
+        contains(text, cat("../", file, ",")))
+      return record;
   }
   return std::nullopt;
 }
 
 }  // namespace
 
+std::string programs_folder(const std::string& prefix) {
+  if (!kPlatform.is_windows) return prefix + "/bin";
+  // conda puts this one before Scripts on PATH, and its own ninja into it.
+  const bool is_conda =
+      files::exists(prefix + "/conda-meta") && files::is_folder(prefix + "/Library/bin");
+  return prefix + (is_conda ? "/Library/bin" : "/Scripts");
+}
+
 NinjaPlace::NinjaPlace(const std::string& prefix)
     : prefix_(prefix),
-      bin_(files::real_path(prefix + "/bin")),
-      ninja_(bin_ + "/ninja"),
+      bin_(files::real_path(programs_folder(prefix))),
+      ninja_(ninja_in(bin_)),
       displaced_(cat(bin_, "/", kDisplacedNinja)),
       folder_(cat(bin_, "/", kLinkFolder)),
       package_(folder_ + "/package") {}
 
 Result<> NinjaPlace::take(const std::string& program) {
-  if (program_behind(ninja_) == program) {
+  if (leads_to_program(ninja_, program)) {
     notes_.push_back(ninja_ + " is this Ukemi already");
     return {};
   }
   if (files::is_folder(ninja_)) return Error{ninja_ + " is a folder"};
   // A link to another environment's script is that environment's, and is displaced like any ninja.
-  const bool linked = is_link_script(ninja_) && files::real_path(ninja_) == ninja_;
+  const bool linked = is_ninja_link(ninja_) && files::real_path(ninja_) == ninja_;
   const bool fresh = !is_there(folder_);
   if (const Result<> prepared = prepare_folder(program); !prepared) {
     if (fresh) files::remove_tree(folder_);
@@ -93,14 +111,14 @@ Result<> NinjaPlace::take(const std::string& program) {
     UKEMI_TRY(settle_displaced());
     UKEMI_TRY(displace());
   }
-  UKEMI_TRY(move(folder_ + "/script", ninja_));
+  UKEMI_TRY(move(cat(folder_, "/", kLinkDraft), ninja_));
   notes_.push_back(cat(ninja_, " is now Ukemi. `ukemi unlink` ",
                        is_there(displaced_) ? "puts the other ninja back" : "removes it"));
   return {};
 }
 
 Result<> NinjaPlace::give_back() {
-  const bool linked = is_link_script(ninja_) && files::real_path(ninja_) == ninja_;
+  const bool linked = is_ninja_link(ninja_) && files::real_path(ninja_) == ninja_;
   if (linked && is_there(displaced_)) {
     UKEMI_TRY(move(displaced_, ninja_));
     notes_.push_back(ninja_ + " is the earlier ninja again");
@@ -124,20 +142,15 @@ Result<> NinjaPlace::prepare_folder(const std::string& program) {
     fs::permissions(folder_, fs::status(bin_, error).permissions(), error);
   }
   UKEMI_TRY(outcome(error, bin_));
-  const std::string script = folder_ + "/script";
-  UKEMI_TRY(files::write_atomically(script, link_script()));
-  fs::permissions(script, static_cast<fs::perms>(0755), error);
-  UKEMI_TRY(outcome(error, script));
-  const bool beside = files::parent(program) == bin_;
-  return point(folder_ + "/ninja", beside ? "../" + files::name(program) : program);
+  return outcome(draft_link(folder_, program), folder_);
 }
 
 // The file itself is kept, never written to: conda shares it with its cache.
 Result<> NinjaPlace::displace() {
   UKEMI_TRY(discard(package_));
   if (!is_there(ninja_)) return {};
-  if (const std::optional<std::string> record = package_record(prefix_)) {
-    UKEMI_TRY(point(package_, fs::path(*record).lexically_relative(folder_).string()));
+  if (const std::optional<std::string> record = package_record(prefix_, ninja_)) {
+    UKEMI_TRY(point(package_, *record));
   }
   // A second name leaves no moment without a ninja, and overwrites nothing.
   std::error_code error;
@@ -151,8 +164,7 @@ Result<> NinjaPlace::settle_displaced() {
   if (!is_there(displaced_)) return {};
   // Someone has undone it by hand, with a symbolic link.
   if (files::real_path(ninja_) == displaced_) return move(displaced_, ninja_);
-  const bool uninstalled = is_there(package_) && !files::exists(package_);
-  if (uninstalled || have_same_bytes(displaced_, ninja_)) return discard(displaced_);
+  if (dangles(package_) || have_same_bytes(displaced_, ninja_)) return discard(displaced_);
   if (!is_there(ninja_)) {
     notes_.emplace_back("put the earlier ninja back");
     return move(displaced_, ninja_);

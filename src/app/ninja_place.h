@@ -11,6 +11,9 @@
 
 namespace ukemi {
 
+// The folder of an environment that is to hold its ninja.
+std::string programs_folder(const std::string& prefix);
+
 class NinjaPlace {
  public:
   explicit NinjaPlace(const std::string& prefix);
@@ -31,7 +34,7 @@ class NinjaPlace {
   std::string ninja_;
   std::string displaced_;
   std::string folder_;
-  std::string package_;  // A symbolic link to the installer's record of the displaced ninja.
+  std::string package_;  // Points to the installer's record of the displaced ninja.
   std::vector<std::string> notes_;
 };
 

@@ -8,6 +8,7 @@
 #include "app/settings.h"
 #include "app/shim.h"
 #include "app/ukemi_main.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "process/self.h"
 #include "recovery/torch_lock.h"
@@ -27,7 +28,7 @@ void take_assignments(Arguments& words) {
 }
 
 void repair(const Launch& launch) {
-  std::fputs(sweep_torch_locks().c_str(), stderr);
+  write_stream(stderr, sweep_torch_locks());
   drop_missing_compilers(launch);
   repair_arch_list(launch);
   if (const std::optional<Toolkit> toolkit = repair_cuda_home(launch)) {
@@ -45,8 +46,8 @@ CommandEnd launch_and_wait(Arguments words, const Settings& settings, const std:
   if (!launch.session) say("warning: TMPDIR cannot be written to, so there will be no progress");
   launch.torch = cuda_torch_for(launch.command, host);
   repair(launch);
-  put_first("PATH", shim);
-  const bool stays = stay_the_ninja(launch, shim + "/ninja");
+  put_first("PATH", files::native(shim));
+  const bool stays = stay_the_ninja(launch, ninja_in(shim));
   CommandEnd end;
   if (const Result<ForegroundCommand> command = ForegroundCommand::start(launch.command.words)) {
     end = supervise(launch, *command,

@@ -1,50 +1,50 @@
 #include "app/shim.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <random>
 
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/ninja_link.h"
+#include "base/platform.h"
 #include "process/own_folder.h"
 #include "process/self.h"
 
 namespace ukemi {
 namespace {
 
-namespace fs = std::filesystem;
-
-// PATH cannot hold a ':'.
+// PATH cannot hold its own separator.
 bool suits_path(const std::string& folder) {
-  return folder.starts_with('/') && !contains(folder, ":");
+  return files::is_absolute(folder) && !contains(folder, kPlatform.list_separator);
 }
 
 bool holds_only_us(const std::string& folder) {
-  return is_this_program(folder + "/ninja") &&
+  return is_this_program(ninja_in(folder)) &&
          std::ranges::all_of(files::list(folder), [](const std::string& path) {
            return !files::is_program(path) || is_this_program(path);
          });
 }
 
-// The link appears in one step, so any number of callers may do this at once.
 bool link_ninja(const std::string& folder, const std::string& program) {
-  const std::string link = folder + "/ninja";
+  const std::string link = ninja_in(folder);
   if (is_this_program(link)) return true;
-  const std::string draft = cat(folder, "/.ninja-", std::random_device()());
-  std::error_code error;
-  fs::create_directories(folder, error);
-  fs::create_symlink(program, draft, error);
-  if (!error) fs::rename(draft, link, error);
-  fs::remove(draft, error);
-  return is_this_program(link);
+  files::make_folders(folder);
+  return !alias_program(program, link) || is_this_program(link);
+}
+
+std::vector<std::string> shared_temp_folders() {
+  if (kPlatform.is_windows) return {environment("TMP"), environment("TEMP")};
+  return {environment("TMPDIR"), "/tmp", "/var/tmp"};
 }
 
 }  // namespace
 
+std::string ninja_in(const std::string& folder) {
+  return cat(folder, "/ninja", kPlatform.program_suffix);
+}
+
 bool is_this_program(const std::string& path) {
-  std::error_code ignored;
-  return fs::equivalent(path, own_program_path().value_or(""), ignored);
+  return is_same_program(path, own_program_path().value_or(""));
 }
 
 Result<std::string> ninja_shim_folder() {
@@ -58,15 +58,15 @@ Result<std::string> ninja_shim_folder() {
   if (suits_path(state) && link_ninja(cat(state, "/ukemi", ending), *program)) {
     return cat(state, "/ukemi", ending);
   }
-  for (const std::string& parent :
-       {environment("TMPDIR"), std::string("/tmp"), std::string("/var/tmp")}) {
+  for (const std::string& parent : shared_temp_folders()) {
     const std::optional<std::string> own =
         suits_path(parent) ? own_folder_under(parent) : std::nullopt;
     if (own && link_ninja(*own + ending, *program)) return *own + ending;
   }
-  return Error{
-      "cannot make a folder with a `ninja` link under the home folder, TMPDIR, /tmp or /var/tmp; "
-      "set XDG_STATE_HOME to a folder that you can write to"};
+  return Error{cat("cannot make a folder with a `ninja` ",
+                   kPlatform.is_windows ? "under LOCALAPPDATA, TMP or TEMP"
+                                        : "link under the home folder, TMPDIR, /tmp or /var/tmp",
+                   "; set XDG_STATE_HOME to a folder that you can write to")};
 }
 
 }  // namespace ukemi

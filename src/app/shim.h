@@ -11,7 +11,9 @@ namespace ukemi {
 // would then shadow. Otherwise a folder of this user's, the same at every call, made if need be.
 Result<std::string> ninja_shim_folder();
 
-// Whether the file, followed through links, is the running program.
+std::string ninja_in(const std::string& folder);
+
+// Whether the file is the running program, or an alias of it.
 bool is_this_program(const std::string& path);
 
 }  // namespace ukemi

@@ -8,6 +8,7 @@
 #include "app/subcommands.h"
 #include "base/spelling.h"
 #include "base/text.h"
+#include "process/self.h"
 #include "recovery/report.h"
 
 namespace ukemi {
@@ -76,7 +77,7 @@ int ukemi_main(const Arguments& arguments) {
     status = Error{cat("cannot write to standard output: ", std::strerror(errno))};
   }
   if (status) return *status;
-  std::fputs(own_line("error: " + status.error().message).c_str(), stderr);
+  write_stream(stderr, own_line("error: " + status.error().message));
   return 2;
 }
 
@@ -84,6 +85,6 @@ bool take_flag(Arguments& arguments, std::string_view flag) {
   return std::erase(arguments, flag) > 0;
 }
 
-void print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+void print(std::string_view text) { write_stream(stdout, text); }
 
 }  // namespace ukemi

@@ -1,23 +1,42 @@
-// The `ninja` that `ukemi link` puts into an environment's bin folder.
+// Other names for the program, and the `ninja` that `ukemi link` puts into an environment.
 //
-// It is a script and not a link: a symbolic link would dangle once Ukemi is uninstalled, a copy
-// would miss upgrades, and an installer that writes through either kind of link ruins the program.
+// That one is a script and not a link: a symbolic link would dangle once Ukemi is uninstalled, a
+// copy would miss upgrades, and an installer that writes through either kind of link ruins the
+// program. On Windows it is a copy all the same, because torch starts only an .exe file there.
 #pragma once
 
 #include <string>
-#include <string_view>
+#include <system_error>
+
+#include "base/files.h"
 
 namespace ukemi {
 
-// Beside the script: a folder whose `ninja` is a symbolic link to the program, and the ninja that
-// was there before. The latter stays in bin, in case it is a relative link.
+// Beside the link: a folder with what it needs, and the ninja that was there before. The latter
+// stays in bin, in case it is a relative link.
 inline constexpr const char* kLinkFolder = ".ukemi-link";
 inline constexpr const char* kDisplacedNinja = ".ninja-before-ukemi";
+// In kLinkFolder: the link, until it is moved into place.
+inline constexpr const char* kLinkDraft = "script";
 
-std::string_view link_script();
-bool is_link_script(const std::string& path);
+inline bool have_same_bytes(const std::string& path, const std::string& other) {
+  const Result<std::string> first = files::read(path);
+  const Result<std::string> second = files::read(other);
+  return first && second && *first == *second;
+}
 
-// The real path of the program that runs when this file is run.
-std::string program_behind(const std::string& path);
+// Makes `path` a symbolic link to the program; on Windows, where that takes a privilege, a copy.
+// It appears in one step, so any number of callers may do this at once.
+std::error_code alias_program(const std::string& program, const std::string& path);
+// Whether the file is the program or such an alias.
+bool is_same_program(const std::string& path, const std::string& program);
+
+// Fills a kLinkFolder.
+std::error_code draft_link(const std::string& folder, const std::string& program);
+// Whether `ukemi link` has made the file, for whichever program.
+bool is_ninja_link(const std::string& path);
+
+// Whether the program, given by its real path, runs when this file is run.
+bool leads_to_program(const std::string& path, const std::string& program);
 
 }  // namespace ukemi

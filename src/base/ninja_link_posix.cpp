@@ -1,4 +1,6 @@
 #include <array>
+#include <filesystem>
+#include <random>
 
 #include "base/files.h"
 #include "base/ninja_link.h"
@@ -40,19 +42,43 @@ static_assert(kScript.starts_with(kOpening));
 
 }  // namespace
 
-std::string_view link_script() { return kScript; }
+std::error_code alias_program(const std::string& program, const std::string& path) {
+  const std::string draft = cat(files::parent(path), "/.ninja-", std::random_device()());
+  std::error_code error;
+  std::filesystem::create_symlink(program, draft, error);
+  if (!error) std::filesystem::rename(draft, path, error);
+  files::remove_tree(draft);
+  return error;
+}
 
-bool is_link_script(const std::string& path) {
+bool is_same_program(const std::string& path, const std::string& program) {
+  std::error_code ignored;
+  return std::filesystem::equivalent(path, program, ignored);
+}
+
+std::error_code draft_link(const std::string& folder, const std::string& program) {
+  const std::string script = cat(folder, "/", kLinkDraft);
+  if (const Result<> written = files::write_atomically(script, kScript); !written) {
+    return {written.error().system_code, std::generic_category()};
+  }
+  std::error_code error;
+  std::filesystem::permissions(script, static_cast<std::filesystem::perms>(0755), error);
+  if (error) return error;
+  const bool beside = files::parent(program) == files::parent(folder);
+  return alias_program(beside ? "../" + files::name(program) : program, folder + "/ninja");
+}
+
+bool is_ninja_link(const std::string& path) {
   if (files::stamp(path).empty()) return false;
   Result<OsFile> file = OsFile::open(path, OsFile::Mode::kRead);
   std::array<char, kOpening.size()> start{};
   return file && file->read_some(start) && std::string_view(start.data(), start.size()) == kOpening;
 }
 
-std::string program_behind(const std::string& path) {
-  std::string real = files::real_path(path);
-  if (!is_link_script(real)) return real;
-  return files::real_path(cat(files::parent(real), "/", kLinkFolder, "/ninja"));
+bool leads_to_program(const std::string& path, const std::string& program) {
+  const std::string real = files::real_path(path);
+  if (!is_ninja_link(real)) return real == program;
+  return files::real_path(cat(files::parent(real), "/", kLinkFolder, "/ninja")) == program;
 }
 
 }  // namespace ukemi

@@ -89,7 +89,7 @@ LockJudgement by_use(const std::string& path, const FileFacts& lock) {
 std::optional<std::string> running_build(const std::string& folder) {
   for (const int pid : processes_in(folder)) {
     const std::vector<std::string> words = command_line_of(pid);
-    const std::string name = words.empty() ? "" : files::name(words.front());
+    const std::string name = words.empty() ? "" : files::program_name(words.front());
     if (name == "ninja" || tool_named(name)) return cat(name, " (process ", pid, ")");
   }
   return std::nullopt;

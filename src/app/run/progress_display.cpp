@@ -6,6 +6,7 @@
 
 #include "base/environment.h"
 #include "process/foreground.h"
+#include "process/self.h"
 #include "recovery/report.h"
 
 namespace ukemi {
@@ -42,7 +43,7 @@ void ProgressDisplay::show(const std::optional<ProgressBoard::Summary>& summary,
   const std::string line = own_line(summary->text);
   if (in_place) return draw(line.substr(0, line.size() - 1), rows);
   clear();
-  std::fputs(line.c_str(), stderr);
+  write_stream(stderr, line);
 }
 
 // Whole each time, so that it is right again after a resize or a suspension.
@@ -53,12 +54,12 @@ void ProgressDisplay::draw(const std::string& line, size_t rows) {
                                "\0337\033[1;", rows - 1, "r",        // Scroll without it.
                                "\033[", rows, ";1H\033[2K",          // Go there.
                                "\033[?7l", line, " \033[?7h\0338");  // Cut it off at the edge.
-  std::fputs(text.c_str(), stderr);
+  write_stream(stderr, text);
 }
 
 void ProgressDisplay::clear() {
   if (!std::exchange(drawn_, false)) return;
-  std::fputs(kRelease, stderr);
+  write_stream(stderr, kRelease);
   write_when_suspended(nullptr);
 }
 

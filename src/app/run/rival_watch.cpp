@@ -16,7 +16,7 @@ std::optional<std::string> RivalWatch::look(const ProgressBoard& board, int64_t 
   const std::set<ProcessId> earlier = std::exchange(suspects_, {});
   for (const Census::Member& member : census_.take({&command_, 1})) {
     std::string program = program_of(member.id);
-    const std::string name = files::name(program);
+    const std::string name = files::program_name(program);
     if (name != "ninja" && name != "ninja-build") continue;
     if (board.has_heard_from(member.id) || is_this_program(program)) continue;
     // At the second sight, which `ninja --version` does not live to.

@@ -8,6 +8,7 @@
 #include "app/run/rival_watch.h"
 #include "base/environment.h"
 #include "base/files.h"
+#include "process/self.h"
 #include "toolchain/pattern.h"
 
 namespace ukemi {
@@ -19,7 +20,7 @@ constexpr milliseconds kTick(100);
 // A command that goes on this long after a build is no installer, and its end may be days away.
 constexpr int64_t kLongestHoldMs = 20'000;
 
-void tell(const std::string& lines) { std::fputs(lines.c_str(), stderr); }
+void tell(const std::string& lines) { write_stream(stderr, lines); }
 
 std::string rival_lines(const std::string& program) {
   // An isolated scikit-build-core may also take the ninja of the user's own environment.
@@ -87,7 +88,7 @@ CommandEnd supervise(const Launch& launch, const ForegroundCommand& command, Sup
   }
   news.add(launch.session->take_news());
   // Its own last lines are these.
-  const bool is_ninja = files::name(launch.command.words.front()) == "ninja";
+  const bool is_ninja = files::program_name(launch.command.words.front()) == "ninja";
   if (is_ninja && (stdout_identity() == stderr_identity() || !stderr_is_terminal())) return *end;
   const bool failed = end->exit_code != 0;
   tell(news.take_mends());

@@ -22,7 +22,7 @@ Check check_ninja() {
                               : cat("eval \"$(", quote_word(own), " env)\"");
   const std::optional<std::string> found = files::find_program("ninja");
   if (!found) return Check::problem("ninja", "there is no ninja on PATH", fix);
-  if (program_behind(*found) == own)
+  if (leads_to_program(*found, own))
     return Check::ok("ninja", cat("torch would run Ukemi, as ", *found));
   return Check::warning("ninja", cat("torch would run ", *found, ", which is not this Ukemi"), fix);
 }

@@ -117,7 +117,7 @@ void take_out_unknown_entries(const Launch& launch) {
   say(cat(problem, "; using \"", rest, "\", and adding ", join(flags, " "),
           " to NVCC_APPEND_FLAGS"));
   set_variable(kVariable, rest);
-  put_first("NVCC_APPEND_FLAGS", join(flags, " "), ' ');
+  put_first("NVCC_APPEND_FLAGS", join(flags, " "), " ");
 }
 
 }  // namespace

@@ -129,7 +129,7 @@ void make_libraries_findable(const Launch& launch, const Toolkit& toolkit) {
     if (both) put_first("LIBRARY_PATH", folder);
     put_first("LD_RUN_PATH", folder);
   }
-  if (by_flags) put_first("LDFLAGS", run_path_flags({}), ' ');
+  if (by_flags) put_first("LDFLAGS", run_path_flags({}), " ");
 }
 
 // LDFLAGS comes before torch's -L, and LIBRARY_PATH after it.
@@ -141,10 +141,10 @@ void let_link_follow_mends(const Launch& launch, const Toolkit& toolkit) {
   });
   if (other == toolkits.end()) return;
   say(cat("adding to LDFLAGS, so that the link follows if a mend moves to ", other->describe()));
-  put_first("LDFLAGS", "-L" + quote_word(launch.session->mended_libraries()), ' ');
+  put_first("LDFLAGS", "-L" + quote_word(launch.session->mended_libraries()), " ");
   // A build folder that keeps LDFLAGS would fail on the response file once that has gone.
   if (matches(launch.command.read("setup.py"), R"((?i)cmake|meson|/configure\b)")) return;
-  put_first("LDFLAGS", quote_word("@" + launch.session->mended_run_path()), ' ');
+  put_first("LDFLAGS", quote_word("@" + launch.session->mended_run_path()), " ");
 }
 
 }  // namespace ukemi

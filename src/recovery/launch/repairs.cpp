@@ -6,6 +6,7 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "process/foreground.h"
+#include "process/self.h"
 #include "process/system.h"
 #include "toolchain/pattern.h"
 #include "toolchain/python.h"
@@ -22,9 +23,9 @@ Site Launch::site() const {
           .temp_folder = temp_folder()};
 }
 
-void say(const std::string& text) { std::fputs(own_line(text).c_str(), stderr); }
+void say(const std::string& text) { write_stream(stderr, own_line(text)); }
 
-void put_first(const char* variable, const std::string& entry, char separator) {
+void put_first(const char* variable, const std::string& entry, std::string_view separator) {
   const std::string rest = environment(variable);
   set_variable(variable, rest.empty() ? entry : cat(entry, separator, rest));
 }
@@ -75,7 +76,7 @@ bool stay_the_ninja(const Launch& launch, const std::string& ninja) {
     }
     say(cat("adding CMAKE_MAKE_PROGRAM=", ninja,
             " to SKBUILD_CMAKE_DEFINE, for scikit-build-core"));
-    put_first("SKBUILD_CMAKE_DEFINE", "CMAKE_MAKE_PROGRAM=" + ninja, ';');
+    put_first("SKBUILD_CMAKE_DEFINE", "CMAKE_MAKE_PROGRAM=" + ninja, ";");
     return true;
   }
   const std::string needs = extract(substitute(project, "#.*", ""),

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "base/platform.h"
 #include "recovery/launch/session.h"
 #include "recovery/launch/user_command.h"
 #include "recovery/rule.h"
@@ -25,7 +26,8 @@ struct Launch {
 void say(const std::string& text);
 
 // Puts an entry first in a variable that lists them.
-void put_first(const char* variable, const std::string& entry, char separator = ':');
+void put_first(const char* variable, const std::string& entry,
+               std::string_view separator = kPlatform.list_separator);
 
 // Returns the folder that it has made, if any.
 std::string move_temp_folder();

@@ -1,0 +1,90 @@
+#include "process/command_search_windows.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <span>
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/os_file.h"
+#include "base/quote.h"
+#include "base/win32.h"
+#include "process/self.h"
+
+namespace ukemi {
+namespace {
+
+// PATHEXT's other kinds are documents, which open in whatever the user has chosen for them.
+constexpr std::array<std::string_view, 4> kRunnable = {".com", ".exe", ".bat", ".cmd"};
+
+bool is_runnable(std::string_view name) {
+  return std::ranges::any_of(kRunnable,
+                             [&](auto ending) { return lower_case(name).ends_with(ending); });
+}
+
+// Without following it: the Store's python.exe is a kind of link that cannot be opened.
+bool names_a_file(const std::string& path) {
+  return (GetFileAttributesW(wide_path(path).c_str()) & FILE_ATTRIBUTE_DIRECTORY) == 0;
+}
+
+std::optional<std::string> search_for(const std::string& word) {
+  std::vector<std::string> endings = folder_list("PATHEXT");
+  std::erase_if(endings, [](const std::string& ending) { return !is_runnable(ending); });
+  if (endings.empty()) endings.assign(kRunnable.begin(), kRunnable.end());
+  if (is_runnable(word)) endings = {""};
+  std::vector<std::string> stems;
+  const bool has_folder = word.find_first_of("/\\:") != std::string::npos;
+  if (has_folder || NeedCurrentDirectoryForExePathW(wide(word).c_str()) != 0) {
+    stems.push_back(has_folder ? word : "./" + word);
+  }
+  for (const std::string& folder : has_folder ? std::vector<std::string>() : folder_list("PATH")) {
+    stems.push_back(files::resolve(folder, word));
+  }
+  for (const std::string& stem : stems) {
+    for (const std::string& ending : endings) {
+      if (names_a_file(stem + ending)) return files::native(stem + ending);
+    }
+  }
+  return std::nullopt;
+}
+
+// Within quotes cmd.exe gives a meaning only to `%`, and it does not look into what it has put in a
+// variable's place. The rest is for the program to which the batch file hands the word on.
+std::string batch_word(const std::string& word) {
+  if (!word.empty() && word.find_first_of(" \t\"%&|<>^()!,;=") == std::string::npos) return word;
+  std::string text = "\"";
+  size_t backslashes = 0;
+  for (const char letter : word) {
+    if (letter == '"') text += std::string(backslashes, '\\') + '"';
+    backslashes = letter == '\\' ? backslashes + 1 : 0;
+    text += letter == '%' ? std::string("%UKEMI_PERCENT%") : std::string(1, letter);
+  }
+  return cat(text, std::string(backslashes, '\\'), "\"");
+}
+
+std::string command_interpreter() { return narrow(filled_by(GetSystemDirectoryW)) + "\\cmd.exe"; }
+
+}  // namespace
+
+Result<std::string> line_for_user_command(const std::vector<std::string>& words) {
+  const std::optional<std::string> program = search_for(words.front());
+  if (!program && names_a_file(words.front())) {
+    return Error{"it is not an .exe, .com, .bat or .cmd file", ENOEXEC};
+  }
+  if (!program) return system_error(ENOENT);
+  const std::string name = lower_case(*program);
+  const bool is_batch = name.ends_with(".bat") || name.ends_with(".cmd");
+  std::string line = is_batch ? batch_word(*program) : cat("\"", *program, "\"");
+  for (const std::string& word : std::span(words).subspan(1)) {
+    line += " " + (is_batch ? batch_word(word) : quote_word(word));
+  }
+  if (!is_batch) return line;
+  if (line.find_first_of("\r\n") != std::string::npos) {
+    return Error{"a batch file cannot be given an argument with a line break", EINVAL};
+  }
+  if (contains(line, "%")) set_environment_variable("UKEMI_PERCENT", "%");
+  return cat("\"", command_interpreter(), "\" /d /e:on /v:off /s /c \"", line, "\"");
+}
+
+}  // namespace ukemi

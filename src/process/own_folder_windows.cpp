@@ -1,0 +1,68 @@
+#include "base/win32.h"
+// These need the header above.
+#include <aclapi.h>
+#include <sddl.h>
+
+#include <memory>
+
+#include "base/text.h"
+#include "process/own_folder.h"
+
+namespace ukemi {
+namespace {
+
+using LocalMemory = std::unique_ptr<void, decltype(&LocalFree)>;
+
+std::string sid_text(PSID sid) {
+  wchar_t* text = nullptr;
+  if (ConvertSidToStringSidW(sid, &text) == 0) return {};
+  const LocalMemory memory(text, LocalFree);
+  return narrow(text);
+}
+
+std::string own_sid() {
+  HANDLE opened = nullptr;
+  if (OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &opened) == 0) return {};
+  const Handle token(opened);
+  struct {
+    TOKEN_USER user;
+    char sid[SECURITY_MAX_SID_SIZE];
+  } answer{};
+  DWORD size = 0;
+  if (GetTokenInformation(token.get(), TokenUser, &answer, sizeof answer, &size) == 0) return {};
+  return sid_text(answer.user.User.Sid);
+}
+
+std::string owner_of(std::wstring path) {
+  PSID owner = nullptr;
+  PSECURITY_DESCRIPTOR descriptor = nullptr;
+  if (GetNamedSecurityInfoW(path.data(), SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION, &owner,
+                            nullptr, nullptr, nullptr, &descriptor) != ERROR_SUCCESS) {
+    return {};
+  }
+  const LocalMemory memory(descriptor, LocalFree);
+  return sid_text(owner);
+}
+
+}  // namespace
+
+std::optional<std::string> own_folder_under(const std::string& parent) {
+  const std::string user = own_sid();
+  // Owned by the user, who alone has rights to it and to what it will hold.
+  const std::wstring rights = wide(cat("O:", user, "D:P(A;OICI;FA;;;", user, ")"));
+  SECURITY_ATTRIBUTES security{sizeof security, nullptr, FALSE};
+  if (ConvertStringSecurityDescriptorToSecurityDescriptorW(
+          rights.c_str(), SDDL_REVISION_1, &security.lpSecurityDescriptor, nullptr) == 0) {
+    return std::nullopt;
+  }
+  const LocalMemory memory(security.lpSecurityDescriptor, LocalFree);
+  std::string path = cat(parent, "/ukemi-user-", user.substr(user.rfind('-') + 1));
+  const std::wstring name = wide_path(path);
+  CreateDirectoryW(name.c_str(), &security);
+  const DWORD kind =
+      GetFileAttributesW(name.c_str()) & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT);
+  if (kind != FILE_ATTRIBUTE_DIRECTORY || owner_of(name) != user) return std::nullopt;
+  return path;
+}
+
+}  // namespace ukemi
