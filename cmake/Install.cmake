@@ -3,6 +3,10 @@ include(GNUInstallDirs)
 
 # ukemi_install(PROGRAM)
 function(ukemi_install program)
+  if(WIN32 OR program MATCHES "\\.exe$")
+    ukemi_install_for_windows(${program})
+    return()
+  endif()
   if(SKBUILD)
     # Nothing under share/: pip would leave its folders behind when it uninstalls.
     install(PROGRAMS ${program} DESTINATION ${SKBUILD_SCRIPTS_DIR} RENAME ukemi)
@@ -19,6 +23,26 @@ function(ukemi_install program)
     set(program [[${program}]])
     set(also_ninja ${UKEMI_INSTALL_NINJA})")
   install(SCRIPT ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/InstallGenerated.cmake)
+endfunction()
+
+# Windows has no man pages and no symbolic links, and a cross-built program could not be run here.
+function(ukemi_install_for_windows program)
+  set(bin ${CMAKE_INSTALL_BINDIR})
+  set(notices ${CMAKE_INSTALL_DOCDIR})
+  if(SKBUILD)
+    set(bin ${SKBUILD_SCRIPTS_DIR})
+    set(notices ${SKBUILD_METADATA_DIR}/licenses)
+  else()
+    install(FILES LICENSE TYPE DOC)
+    if(UKEMI_INSTALL_NINJA)
+      install(PROGRAMS ${program} TYPE BIN RENAME ninja.exe)
+    endif()
+  endif()
+  install(PROGRAMS ${program} DESTINATION ${bin} RENAME ukemi.exe)
+  # The notice of the compiler's libraries that are linked in, which only a packager can locate.
+  if(UKEMI_RUNTIME_NOTICE)
+    install(FILES ${UKEMI_RUNTIME_NOTICE} DESTINATION ${notices}/runtime)
+  endif()
 endfunction()
 
 # The notices of a library that is linked in from its source, and of the fmt inside spdlog.

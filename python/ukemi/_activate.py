@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 import sys
 
 from ukemi._notes import relay_notes
@@ -16,8 +15,7 @@ def activate() -> None:
     It also removes the locks that killed builds have left in torch's extension folders, on which
     `load()` would wait for ever. Call it before or after importing torch, as often as you like.
     """
-    _export, assignment = shlex.split(os.fsdecode(output_of("env")))
-    folder = assignment[len("PATH=") : -len(":$PATH")]
+    folder = os.fsdecode(output_of("env", "--folder")).rstrip("\r\n")
     others = [entry for entry in os.get_exec_path() if entry != folder]
     os.environ["PATH"] = os.pathsep.join([folder, *others])
     print(output_of("unlock", "--quiet").decode(errors="replace"), end="", file=sys.stderr)

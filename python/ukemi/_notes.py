@@ -46,6 +46,7 @@ class Relay:
         if os.getpid() == self._owner:
             self.stop()
             with contextlib.suppress(OSError):
+                os.close(self._descriptor)  # Windows removes no open file.
                 os.unlink(self.path)
 
     def _watch(self) -> None:
@@ -69,7 +70,10 @@ def _notebook_shell() -> Any:
 
 def _has_terminal() -> bool:
     try:
-        os.close(os.open("/dev/tty", os.O_WRONLY | os.O_NOCTTY))
+        if sys.platform == "win32":
+            os.close(os.open("CONOUT$", os.O_WRONLY))
+        else:
+            os.close(os.open("/dev/tty", os.O_WRONLY | os.O_NOCTTY))
     except OSError:
         return False
     return True

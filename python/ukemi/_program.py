@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 
@@ -14,9 +16,14 @@ class UkemiError(RuntimeError):
 def program() -> Path:
     """The `ukemi` that was installed with this package, else the one on PATH."""
     package = Path(__file__).resolve().parent
-    # Under --target, bin is beside the package; otherwise it is above lib/python3.X/site-packages.
-    for prefix in list(package.parents)[:4:3]:
-        if found := shutil.which(str(prefix / "bin" / "ukemi")):
+    if sys.platform == "win32":
+        # Under --target; under --user; above Lib/site-packages.
+        places = ["../bin/ukemi.exe", "../../Scripts/ukemi.exe", "../../../Scripts/ukemi.exe"]
+    else:
+        # Under --target; above lib/python3.X/site-packages.
+        places = ["../bin/ukemi", "../../../../bin/ukemi"]
+    for place in places:
+        if found := shutil.which(os.path.normpath(package / place)):
             return Path(found)
     if found := shutil.which("ukemi"):
         return Path(found).absolute()
