@@ -30,15 +30,41 @@ size_t compiler_length(const ShellCommand& words, size_t first) {
   const bool may_be_split =
       matches(words[first].text, R"(\A(/|[A-Z]:))") && !files::is_program(words[first].text);
   for (size_t last = first; last < words.size() && !words[last].text.starts_with('-'); ++last) {
-    if (tool_named(words[last].text)) return last - first + 1;
+    if (tool_named(words[last].text, Dialect::kPosix)) return last - first + 1;
     if (!may_be_split) break;
   }
   return 0;
 }
 
+// The same on Windows, where only a folder's name is ever split.
+size_t windows_compiler_length(const ShellCommand& words, size_t first) {
+  if (tool_named(words[first].text, Dialect::kWindows)) return 1;
+  if (!matches(words[first].text, R"(\A([A-Za-z]:|\\\\))")) return 0;
+  for (size_t last = first + 1; last < words.size(); ++last) {
+    const std::string& word = words[last].text;
+    if (matches(words[last - 1].text, R"((?i)\.(exe|bat|cmd)\z)") ||
+        matches(word, R"(\A([-/].|[A-Za-z]:))")) {
+      break;
+    }
+    if (matches(word, R"([/\\])") && tool_named(word, Dialect::kWindows)) return last - first + 1;
+  }
+  return 0;
+}
+
+// Windows minds no case, and adds .exe by itself.
+std::string as_on_posix(std::string_view path) {
+  return substitute(lower_case(forward_slashes(path)), R"(\.exe\z)", "");
+}
+
 }  // namespace
 
-std::optional<ToolKind> tool_named(std::string_view path) {
+std::optional<ToolKind> tool_named(std::string_view path, Dialect dialect) {
+  if (dialect == Dialect::kWindows) {
+    const std::string plain = as_on_posix(path);
+    if (matches(plain, R"((\A|/)(clang-)?cl\z)")) return ToolKind::kMsvc;
+    if (matches(plain, R"((\A|/)(lld-)?link\z)")) return ToolKind::kMsvcLink;
+    return tool_named(plain, Dialect::kPosix);
+  }
   if (matches(path, R"((\A|[/\\])nvcc(-[\d.]+|\.exe)?\z)")) return ToolKind::kNvcc;
   if (matches(path, R"((\A|/)(hipcc|icpx|icx|dpcpp|amdclang(\+\+)?)\z)")) return ToolKind::kOther;
   if (matches(path, R"((\A|/|-gnu-)(ld(\.(bfd|gold|lld|mold))?|mold)(-[\d.]+)?\z)"))
@@ -50,13 +76,22 @@ std::optional<ToolKind> tool_named(std::string_view path) {
 }
 
 bool is_launcher(std::string_view path) {
-  return matches(path, R"((\A|/)(ccache|sccache|distcc|icecc|buildcache)\z)");
+  return matches(as_on_posix(path), R"((\A|/)(ccache|sccache|distcc|icecc|buildcache)\z)");
 }
 
-Result<CompilerCall> CompilerCall::parse_text(std::string_view line) {
+Result<CompilerCall> CompilerCall::parse_text(std::string_view line, Dialect dialect) {
+  CompilerCall call;
+  call.dialect_ = dialect;
+  if (dialect == Dialect::kWindows) {
+    const ShellCommand words = parse_windows_line(line);
+    if (std::ranges::any_of(words, [](const ShellWord& word) { return word.text == "&&"; })) {
+      return Error{"the command does more than call a compiler"};
+    }
+    UKEMI_TRY(call.read_call(line, words));
+    return call;
+  }
   const Result<std::vector<ShellCommand>> commands = parse_shell_line(line);
   UKEMI_TRY(commands);
-  CompilerCall call;
   for (const ShellCommand& command : *commands) {
     if (does_nothing(command)) continue;
     if (!call.compiler_.empty()) return Error{"the command does more than call a compiler"};
@@ -81,15 +116,17 @@ Result<> CompilerCall::read_call(std::string_view line, const ShellCommand& word
     return std::string(line.substr(words[first].begin, words[first + count - 1].end -  //
                                                            words[first].begin));
   };
+  const bool posix = dialect_ == Dialect::kPosix;
   size_t at = 0;
-  for (; at < words.size() &&
+  for (; posix && at < words.size() &&
          (files::name(words[at].text) == "env" || is_assignment(spelling(at, 1)));
        ++at) {
     assignments_.push_back(words[at].text);
   }
   const size_t first_launcher = at;
   while (at < words.size() && is_launcher(words[at].text)) ++at;
-  const size_t length = at < words.size() ? compiler_length(words, at) : 0;
+  const auto measure = posix ? compiler_length : windows_compiler_length;
+  const size_t length = at < words.size() ? measure(words, at) : 0;
   if (length == 0) return Error{"the command calls no compiler that Ukemi knows"};
 
   before_ = line.substr(0, words[first_launcher].begin);
@@ -98,7 +135,7 @@ Result<> CompilerCall::read_call(std::string_view line, const ShellCommand& word
   compiler_is_split_ = length > 1;
   compiler_spelling_ = spelling(at, length);
   compiler_ = compiler_is_split_ ? compiler_spelling_ : words[at].text;
-  tool_ = tool_named(words[at + length - 1].text).value_or(ToolKind::kHost);
+  tool_ = tool_named(words[at + length - 1].text, dialect_).value_or(ToolKind::kHost);
 
   std::vector<std::string> texts;
   for (const ShellWord& word : words) texts.push_back(word.text);
@@ -121,16 +158,23 @@ void CompilerCall::read_hidden_options() {
 
 std::vector<CallOption> CompilerCall::read_group(std::string_view text, const std::string& variable,
                                                  int depth) {
-  // Only white space, quotes and backslashes mean anything here, so no shell parser will do.
   std::vector<std::string> raw;
   std::vector<std::string> words;
-  for (const Match& word : search_all(text, R"((?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s"'\\])+)")) {
-    raw.emplace_back(word.text);
-    words.push_back(substitute(raw.back(), R"(\\(.)|'([^']*)'|")", R"(\1\2)"));
+  if (dialect_ == Dialect::kWindows) {
+    for (const ShellWord& word : parse_windows_line(text)) {
+      raw.emplace_back(text.substr(word.begin, word.end - word.begin));
+      words.push_back(word.text);
+    }
+  } else {
+    // Only white space, quotes and backslashes mean anything here, so no shell parser will do.
+    for (const Match& word : search_all(text, R"((?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s"'\\])+)")) {
+      raw.emplace_back(word.text);
+      words.push_back(substitute(raw.back(), R"(\\(.)|'([^']*)'|")", R"(\1\2)"));
+    }
   }
   if (words.empty()) return {};
   if (depth <= 1) groups_.push_back({.variable = variable});
-  std::vector<CallOption> options = make_options(tool_, words);
+  std::vector<CallOption> options = make_options(tool_, words, dialect_);
   auto next = raw.begin();
   for (CallOption& option : options) {
     option.group = static_cast<int>(groups_.size());
@@ -158,7 +202,7 @@ std::vector<CallOption> CompilerCall::with_files_read(const std::vector<CallOpti
     bool whole = depth < kMostNestedFiles;
     for (const std::string_view name : split(option.value, tool_ == ToolKind::kNvcc ? "," : "")) {
       const Result<std::string> content = files::read(locate(std::string(name)));
-      whole = whole && content;
+      whole = whole && content && !content->starts_with("\xFF\xFE");
       if (content) text += substitute(*content, R"(\A\xEF\xBB\xBF)", "") + "\n";
     }
     partly_hidden_ |= !whole;
@@ -171,7 +215,7 @@ std::vector<CallOption> CompilerCall::with_files_read(const std::vector<CallOpti
 std::string CompilerCall::render() const {
   std::string line = before_;
   for (int group = 1; const Group& source : groups_) {
-    if (source.edited && !source.variable.empty()) {
+    if (source.edited && !source.variable.empty() && dialect_ == Dialect::kPosix) {
       line += cat(source.variable, "=", quote_word(text_of(group)), " ");
     }
     ++group;
@@ -179,6 +223,21 @@ std::string CompilerCall::render() const {
   line += cat(launchers_, compiler_spelling_);
   const std::string options = text_of(0);
   return cat(line, options.empty() ? "" : " ", options, after_);
+}
+
+EnvironmentChanges CompilerCall::environment() const {
+  EnvironmentChanges changes;
+  if (dialect_ == Dialect::kPosix) return changes;
+  for (const std::string& assignment : assignments_) {
+    const size_t sign = assignment.find('=');
+    changes.emplace_back(assignment.substr(0, sign), assignment.substr(sign + 1));
+  }
+  for (int group = 1; const Group& source : groups_) {
+    if (source.edited && !source.variable.empty())
+      changes.emplace_back(source.variable, text_of(group));
+    ++group;
+  }
+  return changes;
 }
 
 std::string CompilerCall::text_of(int group) const {
@@ -190,7 +249,7 @@ std::string CompilerCall::text_of(int group) const {
 }
 
 std::string CompilerCall::program() const {
-  return contains(compiler_, "/") ? locate(compiler_) : compiler_;
+  return contains(files::generic(compiler_), "/") ? locate(compiler_) : compiler_;
 }
 
 bool CompilerCall::has(Opt kind) const {
@@ -220,8 +279,9 @@ std::vector<std::string> CompilerCall::include_folders() const {
 std::string CompilerCall::host_compiler() const {
   std::string named = last_value(Opt::kHostCompiler);
   if (named.empty()) named = variable("NVCC_CCBIN");
-  if (named.empty()) return "gcc";
-  return files::is_folder(locate(named)) ? named + "/gcc" : named;
+  const char* const usual = dialect_ == Dialect::kWindows ? "cl.exe" : "gcc";
+  if (named.empty()) return usual;
+  return files::is_folder(locate(named)) ? cat(named, "/", usual) : named;
 }
 
 bool CompilerCall::links() const {
@@ -246,7 +306,7 @@ std::string CompilerCall::locate(const std::string& path) const {
 
 std::string CompilerCall::variable(const char* name) const {
   const std::string start = cat(name, "=");
-  std::string value = environment(name);
+  std::string value = ukemi::environment(name);
   for (const std::string& assignment : assignments_) {
     if (assignment.starts_with(start)) value = assignment.substr(start.size());
   }
@@ -254,13 +314,15 @@ std::string CompilerCall::variable(const char* name) const {
 }
 
 void CompilerCall::set_variable(const char* name, const std::string& value) {
-  assignments_.push_back(cat(name, "=", value));
-  before_ += cat(name, "=", quote_word(value), " ");
+  const std::string start = cat(name, "=");
+  std::erase_if(assignments_, [&](const std::string& other) { return other.starts_with(start); });
+  assignments_.push_back(start + value);
+  if (dialect_ == Dialect::kPosix) before_ += cat(start, quote_word(value), " ");
 }
 
 void CompilerCall::set_compiler(const std::string& path) {
   compiler_ = path;
-  compiler_spelling_ = quote_word(path);
+  compiler_spelling_ = quote_word(files::native(path), dialect_);
   compiler_is_split_ = false;
 }
 
@@ -280,12 +342,15 @@ void CompilerCall::splice(size_t index, size_t count, const std::vector<std::str
   for (size_t i = index; i < index + count; ++i) note_edited(options_[i].group);
   const auto first = options_.begin() + static_cast<std::ptrdiff_t>(index);
   const auto gap = options_.erase(first, first + static_cast<std::ptrdiff_t>(count));
-  const std::vector<CallOption> added = make_options(tool_, words);
+  const std::vector<CallOption> added = make_options(tool_, words, dialect_);
   options_.insert(gap, added.begin(), added.end());
 }
 
 void CompilerCall::append(const std::vector<std::string>& words) {
-  splice(options_.size(), 0, words);
+  const auto end = std::ranges::find_if(options_, [&](const CallOption& option) {
+    return tool_ == ToolKind::kMsvc && matches(option.spelling, R"(\A[-/]link\z)");
+  });
+  splice(static_cast<size_t>(end - options_.begin()), 0, words);
 }
 
 void CompilerCall::rewrite(const Rewrite& edit) {

@@ -1,4 +1,4 @@
-// A shell line understood as one call of a compiler, which can be edited and written out again.
+// A command line understood as one call of a compiler, which can be edited and written out again.
 //
 // What is not edited keeps its original bytes. Options that the compiler would read from an options
 // file or from NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS stand among the others, in their order of
@@ -12,14 +12,16 @@
 #include <string_view>
 #include <vector>
 
+#include "base/environment.h"
 #include "base/result.h"
+#include "toolchain/dialect.h"
 #include "toolchain/options.h"
 #include "toolchain/shell_line.h"
 
 namespace ukemi {
 
 // The kind of compiler that a program's name stands for.
-std::optional<ToolKind> tool_named(std::string_view path);
+std::optional<ToolKind> tool_named(std::string_view path, Dialect dialect = own_dialect());
 
 // ccache and its like.
 bool is_launcher(std::string_view path);
@@ -27,18 +29,22 @@ bool is_launcher(std::string_view path);
 class CompilerCall {
  public:
   // Accepts `cd DIR &&` and `:` around the call, and assignments and launchers before the compiler.
+  // On Windows, where no shell reads the line, only launchers.
   static Result<CompilerCall> parse(std::string_view line);
 
   // The same, for a call that was made elsewhere: reads no file and no variable.
-  static Result<CompilerCall> parse_text(std::string_view line);
+  static Result<CompilerCall> parse_text(std::string_view line, Dialect dialect = own_dialect());
 
   std::string render() const;
+  // What a line cannot say without a shell: it must be set around the call. Empty but on Windows.
+  EnvironmentChanges environment() const;
 
   ToolKind tool() const { return tool_; }
   const std::string& compiler() const { return compiler_; }
   // The compiler as seen from the build's folder: a path, or a name to look up in PATH.
   std::string program() const;
-  // The compiler's path holds unquoted spaces, so the shell runs only its first part.
+  // The compiler's path holds unquoted spaces, so the shell runs only its first part. Windows
+  // tries each part in turn, and finds it.
   bool compiler_is_split() const { return compiler_is_split_; }
   // Some options are out of sight: in a shell variable, or in an options file that cannot be read.
   bool is_partly_hidden() const { return partly_hidden_; }
@@ -64,7 +70,7 @@ class CompilerCall {
   void set_variable(const char* name, const std::string& value);
   void set_compiler(const std::string& path);
   void drop_launchers() { launchers_.clear(); }
-  // At the end of the command line.
+  // At the end of the command line, but before cl's /link.
   void append(const std::vector<std::string>& words);
   // Puts `words` in the place of `count` options. The index is into options().
   void splice(size_t index, size_t count, const std::vector<std::string>& words);
@@ -86,6 +92,7 @@ class CompilerCall {
   void note_edited(int group);
   std::string text_of(int group) const;
 
+  Dialect dialect_ = Dialect::kPosix;
   std::string before_;  // Up to the first launcher, assignments included.
   std::string launchers_;
   std::string compiler_spelling_;

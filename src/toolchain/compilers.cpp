@@ -65,14 +65,9 @@ std::string HostCompiler::c_driver() const {
   return files::is_program(beside) ? beside : path;
 }
 
-std::string base_python(const Torch& torch) {
-  const std::string settings = files::read(torch.prefix + "/pyvenv.cfg").value_or("");
-  return extract(settings, R"(^home *= *(.*)/bin/?\s*$)");
-}
-
 std::optional<HostCompiler> identify_compiler(Host& host, const std::string& program) {
   const Captured macros =
-      host.run(cat(quote_word(program), " -x c++ -E -dM -include cstddef /dev/null"));
+      host.run(cat(quote_word(program), " -x c++ -E -dM -include cstddef ", kPlatform.null_device));
   if (macros.exit_code != 0) return std::nullopt;
   const auto value = [&](std::string_view name) {
     return parse_integer<int>(extract(macros.output, cat("^#define ", name, R"( (\d+))")))

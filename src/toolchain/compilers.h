@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "toolchain/host.h"
+#include "toolchain/python.h"
 
 namespace ukemi {
 
@@ -24,9 +25,6 @@ std::optional<HostCompiler> identify_compiler(Host& host, const std::string& pro
 
 // gcc before clang, then those on PATH before the others, then the newest first.
 std::vector<HostCompiler> find_compilers(Host& host, const std::optional<Torch>& torch);
-
-// The Python installation that torch's virtual environment was made from. Empty if it is in none.
-std::string base_python(const Torch& torch);
 
 // Whether the libstdc++ of torch's Python has all that this compiler's objects may need.
 bool python_can_load(const HostCompiler& compiler, const std::optional<Torch>& torch);

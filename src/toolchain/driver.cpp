@@ -1,6 +1,7 @@
 #include "toolchain/driver.h"
 
 #include "base/lists.h"
+#include "base/platform.h"
 #include "process/system.h"
 
 namespace ukemi {
@@ -11,7 +12,8 @@ constexpr int kMinorAttribute = 76;
 
 template <typename... Arguments>
 bool call_driver(const char* name, Arguments... arguments) {
-  void* const function = library_function("libcuda.so.1", name);
+  void* const function =
+      library_function(kPlatform.is_windows ? "nvcuda.dll" : "libcuda.so.1", name);
   return function != nullptr &&
          reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
 }

@@ -16,6 +16,9 @@ using Lines = std::span<const SourceLine>;
 std::string text_of(Lines lines) {
   std::string text;
   for (const SourceLine& line : lines) text += line.text;
+  // As under gcc, from what the same macros give under MSVC.
+  text = substitute(text, R"(__declspec\(__(global|device)__\))", R"(__attribute__((\1)))");
+  text = replace_all(text, "_wassert", "__assert_fail");
   text = substitute(text, R"re(_*asm_*(_*volatile_*)?\("(trap|exit);?"\))re", "__trap()");
   return substitute(text, R"("(?:[^"\\]|\\.)*")", "\"\"");
 }
@@ -108,16 +111,17 @@ std::vector<SourceLine> source_lines(std::string_view preprocessed,
   bool keep = false;
   for (size_t start = 0; start < preprocessed.size();) {
     const size_t end = std::min(preprocessed.find('\n', start), preprocessed.size());
-    const std::string_view line = preprocessed.substr(start, end - start);
+    const std::string_view line = trim(preprocessed.substr(start, end - start));
     start = end + 1;
-    if (const auto marker =
-            line.starts_with("# ") ? search(line, R"re(\A# (\d{1,9}) "(.*)")re") : std::nullopt) {
+    if (const auto marker = line.starts_with('#')
+                                ? search(line, R"re(\A#(?:line)? (\d{1,9}) "(.*)")re")
+                                : std::nullopt) {
       place = {substitute(marker->groups[1], R"(\\(.))", R"(\1)"), std::stoi(marker->groups[0])};
       if (!verdicts.contains(place.file)) verdicts[place.file] = wanted(place.file);
       keep = verdicts[place.file];
       continue;
     }
-    if (keep && !trim(line).empty() && !line.starts_with('#')) {
+    if (keep && !line.empty() && !line.starts_with('#')) {
       // One line comes in pieces where it uses a macro from a system header.
       const bool continues =
           !lines.empty() && lines.back().number == place.number && lines.back().file == place.file;

@@ -53,6 +53,16 @@ class Preprocessed {
 
   bool failed() const { return !text_; }
 
+  // Path and content.
+  std::vector<std::pair<std::string, std::string>> own_files() const {
+    std::vector<std::pair<std::string, std::string>> own;
+    for (const std::string& file : extract_all(*text_, R"re(^ *#(?:line)? 1 "(.*)")re")) {
+      const std::string path = substitute(file, R"(\\(.))", R"(\1)");
+      if (is_own(path)) own.emplace_back(path, files::read(probe_.locate(path)).value_or(""));
+    }
+    return own;
+  }
+
   std::optional<std::string> inline_assembly() const {
     for (const SourceLine& line : own_lines(*text_)) {
       if (matches(line.text, R"(asm_*(_*volatile_*)?(\(|\z)|ptx::)")) {
@@ -66,10 +76,7 @@ class Preprocessed {
     // Code for a range of old cards is meant to go on a newer one; code for exactly one is not.
     const std::string_view guard = shift.is_downward() ? "ARCH" : R"(ARCH\w*\)* *==)";
     bool guarded = false;
-    for (const std::string& file : extract_all(*text_, R"re(^# 1 "(.*)")re")) {
-      const std::string path = substitute(file, R"(\\(.))", R"(\1)");
-      if (!is_own(path)) continue;
-      const std::string text = files::read(probe_.locate(path)).value_or("");
+    for (const auto& [path, text] : own_files()) {
       if (has_unreachable_guard(text, shift)) return path;
       guarded = guarded || matches(text, guard);
     }
@@ -85,17 +92,21 @@ class Preprocessed {
     CompilerCall probe = probe_;
     probe.append(more);
     probe.append({"-o", output});
-    const bool worked = host_.run(probe.render()).exit_code == 0;
+    const bool worked = host_.run(probe).exit_code == 0;
     std::string text = files::read(output).value_or("");
     files::remove_tree(output);
-    return worked ? std::optional(std::move(text)) : std::nullopt;
+    // Text whose lines cannot be traced to files would pass every check.
+    const bool traceable = matches(text, R"(^ *#(line)? \d+ ")");
+    return worked && traceable ? std::optional(std::move(text)) : std::nullopt;
   }
 
   bool is_own(const std::string& file) const {
     return !file.starts_with('<') &&
            !files::is_within(files::real_path(probe_.locate(file)), toolkit_) &&
-           !matches(file, R"(\A/usr/(include|lib)/|/include/(c\+\+|ATen|c10|torch|pybind11)/|)"
-                          R"(/sysroot/usr/include/|/lib/gcc/|/include/python3)");
+           !matches(files::generic(file),
+                    R"(\A/usr/(include|lib)/|/include/(c\+\+|ATen|c10|torch|pybind11)/|)"
+                    R"(/sysroot/usr/include/|/lib/gcc/|/include/python3|)"
+                    R"((?i:/VC/+Tools/+MSVC/|/Windows Kits/))");
   }
 
   std::vector<SourceLine> own_lines(std::string_view text) const {
@@ -132,11 +143,24 @@ Result<std::optional<Harm>> harm_in(Host& host, const CompilerCall& call, const 
 Result<std::optional<Harm>> find_harm(Host& host, const CompilerCall& call,
                                       const Hazards& hazards) {
   for (const std::string& input : call.values(Opt::kInput)) {
-    if (matches(input, R"(\.(o|obj|a|so(\.[\d.]+)?)\z)")) continue;
+    if (matches(input, R"(\.(o|obj|a|lib|so(\.[\d.]+)?)\z)")) continue;
     Result<std::optional<Harm>> harm = harm_in(host, call, input, hazards);
     if (!harm || *harm) return harm;
   }
   return std::optional<Harm>();
+}
+
+Result<std::string> file_that_names(Host& host, const CompilerCall& call, std::string_view macro) {
+  const std::optional<Targets> targets = host.targets(call);
+  const std::string source = call.last_value(Opt::kInput);
+  const Error unreadable{source + " cannot be preprocessed"};
+  if (!targets) return unreadable;
+  const Preprocessed file(host, call, source, targets->front().source);
+  if (file.failed()) return unreadable;
+  for (const auto& [path, text] : file.own_files()) {
+    if (matches(text, cat(R"(\b)", macro, R"(\b)"))) return path;
+  }
+  return std::string();
 }
 
 }  // namespace ukemi

@@ -28,4 +28,7 @@ struct Harm {
 // An error if a source cannot be preprocessed.
 Result<std::optional<Harm>> find_harm(Host& host, const CompilerCall& call, const Hazards& hazards);
 
+// The first of the project's own files in an nvcc compile that names the macro. Empty if none does.
+Result<std::string> file_that_names(Host& host, const CompilerCall& call, std::string_view macro);
+
 }  // namespace ukemi

@@ -17,13 +17,11 @@ constexpr std::chrono::seconds kProbeLimit{1800};
 
 std::optional<Nvcc> ask_nvcc(Host& host, const std::string& program) {
   const std::string word = quote_word(program);
-  // A bad flag in either variable would fail even these calls.
-  const std::string answer = host.run(cat("unset NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS; ", word,
-                                          " --version && ", word, " --help"))
-                                 .output;
+  const std::string answer = host.run(word + " --version", without_nvcc_flags()).output +
+                             host.run(word + " --help", without_nvcc_flags()).output;
   const std::optional<Version> version = Version::parse(extract(answer, R"(release (\d+\.\d+))"));
   if (!version) return std::nullopt;
-  Nvcc nvcc{.version = *version, .help = answer};
+  Nvcc nvcc{.version = *version, .help = replace_all(answer, "\r", "")};
   // --list-gpu-arch leaves out the `a` and `f` targets, and releases before 11 lack it.
   const std::string allowed =
       extract(answer, R"((?s)^--gpu-architecture .*?Allowed values for this option:(.*?)\.)");
@@ -35,8 +33,9 @@ std::optional<Nvcc> ask_nvcc(Host& host, const std::string& program) {
   const auto toolkit_above = [](const std::string& bin) { return toolkit_at(files::parent(bin)); };
   nvcc.toolkit = toolkit_above(files::parent(files::real_path(program)));
   if (!nvcc.toolkit) {  // A wrapper script: the nvcc behind it knows where it lives.
-    const std::string steps = host.run(word + " --dryrun -E -x cu /dev/null").output;
-    const std::string bin = extract(steps, R"(^#\$ _HERE_=(.+)$)");
+    const std::string steps =
+        host.run(cat(word, " --dryrun -E -x cu ", kPlatform.null_device)).output;
+    const std::string bin = extract(steps, R"(^#\$ _HERE_=([^\r\n]+))");
     if (!bin.empty()) nvcc.toolkit = toolkit_above(bin);
   }
   return nvcc;
@@ -94,10 +93,11 @@ const std::vector<Toolkit>& Host::toolkits(const std::optional<Torch>& torch) {
   return *toolkits_;
 }
 
-Captured Host::run(const std::string& command) {
-  Captured result =
-      capture(cat("export LC_ALL=C TMPDIR=", quote_word(scratch_folder()), "; ", command),
-              kProbeLimit, cancelled_);
+Captured Host::run(const std::string& command, const EnvironmentChanges& changes) {
+  EnvironmentChanges all = temp_environment(scratch_folder());
+  all.emplace_back("LC_ALL", "C");
+  append(all, changes);
+  Captured result = capture(command, kProbeLimit, cancelled_, all);
   debug_log(cat("probe exits ", result.exit_code, ": ", command));
   return result;
 }
@@ -111,7 +111,7 @@ std::string Host::scratch_folder() {
     scratch_ = make_private_folder(files::real_path(parent)).value_or("");
   }
   // With nowhere to write, a path under which nothing can be made: probes then fail.
-  return scratch_->empty() ? "/dev/null" : *scratch_;
+  return scratch_->empty() ? std::string(kPlatform.null_device) : *scratch_;
 }
 
 std::string Host::scratch_name(std::string_view extension) {

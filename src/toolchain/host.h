@@ -29,6 +29,12 @@ struct Nvcc {
   std::optional<Toolkit> toolkit;  // The one it belongs to, if that has headers.
 };
 
+// For a question to nvcc, which a bad flag in its variables would fail.
+inline EnvironmentChanges without_nvcc_flags(EnvironmentChanges changes = {}) {
+  changes.insert(changes.end(), {{"NVCC_PREPEND_FLAGS", ""}, {"NVCC_APPEND_FLAGS", ""}});
+  return changes;
+}
+
 class Host {
  public:
   explicit Host(HostSettings settings) : settings_(std::move(settings)) {}
@@ -48,8 +54,9 @@ class Host {
 
   const std::vector<Toolkit>& toolkits(const std::optional<Torch>& torch);
 
-  // Runs a shell command in the C locale, with a working TMPDIR.
-  Captured run(const std::string& command);
+  // Runs a command in the C locale, with a working folder for temporary files.
+  Captured run(const std::string& command, const EnvironmentChanges& changes = {});
+  Captured run(const CompilerCall& call) { return run(call.render(), call.environment()); }
   // A new file name in a folder that goes when the Host does, and such a file with content.
   std::string scratch_name(std::string_view extension);
   std::string scratch_file(std::string_view extension, std::string_view content);

@@ -50,6 +50,20 @@ std::vector<Section> sections_of(std::string_view elf) {
   return sections;
 }
 
+// Empty unless it is a COFF object for x64. A name has eight bytes at most.
+std::vector<Section> coff_sections_of(std::string_view coff) {
+  constexpr uint64_t kRowSize = 40;
+  std::vector<Section> sections;
+  if (!coff.starts_with("\x64\x86")) return sections;
+  const std::string_view table = from(coff, 20 + field<2>(coff, 16));
+  for (uint64_t index = 0; index < field<2>(coff, 2); ++index) {
+    const std::string_view row = from(table, index * kRowSize);
+    sections.push_back(
+        {row.substr(0, 8), from(coff, field<4>(row, 20)).substr(0, field<4>(row, 16))});
+  }
+  return sections;
+}
+
 Cubins judge_entries(std::string_view entries) {
   constexpr uint64_t kMachineCode = 2;
   Cubins worst = Cubins::kWhole;
@@ -92,6 +106,9 @@ bool is_whole_object(std::string_view bytes) {
 }
 
 Cubins judge_cubins(std::string_view bytes) {
+  for (const Section& section : coff_sections_of(bytes)) {
+    if (section.name == ".nv_fatb") return judge_fatbins(section.content);
+  }
   if (!bytes.starts_with(kElf64)) return judge_fatbins(bytes);
   if (!is_whole_object(bytes)) return Cubins::kCut;
   Cubins worst = Cubins::kWhole;

@@ -13,6 +13,7 @@ enum class Form {
   kFlag,    // -c
   kValue,   // -arch X, -arch=X
   kJoined,  // Those, and -IX.
+  kGlued,   // -FoX alone.
 };
 
 struct Entry {
@@ -79,6 +80,22 @@ constexpr Entry kHostOptions[] = {
     {"-U", Form::kJoined, Opt::kUndefine},
 };
 
+// cl takes / for - too.
+constexpr Entry kMsvcOptions[] = {
+    {"-c -E -EP -P -Zs", Form::kFlag, Opt::kCompile},
+    {"-showIncludes", Form::kFlag, Opt::kDependencies},
+    {"-Fo: -Fe:", Form::kJoined, Opt::kOutput},
+    {"-Fo -Fe", Form::kGlued, Opt::kOutput},
+    {"-std:", Form::kGlued, Opt::kStandard},
+    {"-Xclang -mllvm -sourceDependencies -scanDependencies", Form::kValue, Opt::kOther},
+    {"-Tp -Tc", Form::kJoined, Opt::kInput},
+    {"-external:I -imsvc", Form::kJoined, Opt::kSystemInclude},
+    {"-FI", Form::kJoined, Opt::kForcedInclude},
+    {"-I", Form::kJoined, Opt::kInclude},
+    {"-D", Form::kJoined, Opt::kDefine},
+    {"-U", Form::kJoined, Opt::kUndefine},
+};
+
 std::vector<Entry> one_name_each(std::span<const Entry> table) {
   std::vector<Entry> entries;
   for (const Entry& entry : table) {
@@ -93,6 +110,7 @@ std::optional<CallOption> read_as(const Entry& entry, std::span<const std::strin
   const std::string_view name = entry.names;
   const std::string& word = words[0];
   if (!word.starts_with(name)) return std::nullopt;
+  if (entry.form == Form::kGlued) return CallOption{entry.kind, word.substr(name.size()), {word}};
   if (word == name) {
     if (entry.form == Form::kFlag || words.size() == 1) return CallOption{entry.kind, "", {word}};
     return CallOption{entry.kind, words[1], {word, words[1]}};
@@ -103,12 +121,37 @@ std::optional<CallOption> read_as(const Entry& entry, std::span<const std::strin
   return CallOption{entry.kind, word.substr(name.size()), {word}};
 }
 
+CallOption read_msvc_option(std::span<const std::string> words) {
+  static const std::vector<Entry> table = one_name_each(kMsvcOptions);
+  std::vector<std::string> dashed = {"-" + words[0].substr(1)};
+  if (words.size() > 1) dashed.push_back(words[1]);
+  for (const Entry& entry : table) {
+    if (std::optional<CallOption> option = read_as(entry, dashed)) {
+      option->words[0] = words[0];
+      return *std::move(option);
+    }
+  }
+  return {Opt::kOther, "", {words[0]}};
+}
+
+// link minds no case, and no option of its has a second word.
+CallOption read_link_option(const std::string& word) {
+  const std::string name = lower_case(word.substr(1, word.find(':')));
+  if (name != "out:" && name != "libpath:") return {Opt::kOther, "", {word}};
+  return {
+      name == "out:" ? Opt::kOutput : Opt::kLibraryFolder, word.substr(name.size() + 1), {word}};
+}
+
 }  // namespace
 
 CallOption read_option(ToolKind tool, std::span<const std::string> words) {
   const std::string& word = words[0];
   if (word.starts_with('@') && tool != ToolKind::kNvcc) {
     return {Opt::kOptionsFile, word.substr(1), {word}};
+  }
+  if (word.starts_with('-') || word.starts_with('/')) {
+    if (tool == ToolKind::kMsvc) return read_msvc_option(words);
+    if (tool == ToolKind::kMsvcLink) return read_link_option(word);
   }
   if (!word.starts_with('-')) return {Opt::kInput, word, {word}};
   static const std::vector<Entry> nvcc = one_name_each(kNvccOptions);
@@ -119,16 +162,27 @@ CallOption read_option(ToolKind tool, std::span<const std::string> words) {
   return {Opt::kOther, "", {word}};
 }
 
-std::vector<CallOption> make_options(ToolKind tool, const std::vector<std::string>& words) {
+std::vector<CallOption> make_options(ToolKind tool, const std::vector<std::string>& words,
+                                     Dialect dialect) {
   std::vector<CallOption> options;
   for (std::span<const std::string> rest = words; !rest.empty();) {
     CallOption& option = options.emplace_back(read_option(tool, rest));
     for (const std::string& word : option.words) {
-      option.spelling += cat(option.spelling.empty() ? "" : " ", quote_word(word));
+      option.spelling += cat(option.spelling.empty() ? "" : " ", quote_word(word, dialect));
     }
     rest = rest.subspan(option.words.size());
   }
   return options;
+}
+
+std::vector<std::string> forced_include(ToolKind tool, const std::string& header) {
+  if (tool == ToolKind::kMsvc) return {"/FI" + header};
+  return {"-include", header};
+}
+
+std::string standard_flag(ToolKind tool, int standard) {
+  if (tool != ToolKind::kMsvc) return cat("-std=c++", standard);
+  return standard > 20 ? "/std:c++latest" : cat("/std:c++", standard);
 }
 
 int standard_number(std::string_view name) {

@@ -6,12 +6,17 @@
 #include <string_view>
 #include <vector>
 
+#include "toolchain/dialect.h"
+
 namespace ukemi {
 
+// Stored mends hold these as numbers: add at the end.
 enum class ToolKind {
   kNvcc,
-  kHost,   // gcc, clang and their like, compiling or linking.
-  kOther,  // hipcc, SYCL compilers, and linkers that are called directly.
+  kHost,      // gcc, clang and their like, compiling or linking.
+  kOther,     // hipcc, SYCL compilers, and linkers that are called directly.
+  kMsvc,      // cl and clang-cl.
+  kMsvcLink,  // link and lld-link.
 };
 
 enum class Opt {
@@ -53,7 +58,12 @@ struct CallOption {
 CallOption read_option(ToolKind tool, std::span<const std::string> words);
 
 // All the options in `words`, spelled for the shell.
-std::vector<CallOption> make_options(ToolKind tool, const std::vector<std::string>& words);
+std::vector<CallOption> make_options(ToolKind tool, const std::vector<std::string>& words,
+                                     Dialect dialect = own_dialect());
+
+// How this tool is told to include a header first, and to use a C++ standard.
+std::vector<std::string> forced_include(ToolKind tool, const std::string& header);
+std::string standard_flag(ToolKind tool, int standard);
 
 // 17 for "17" and "1z", as they follow "c++" in -std. 3 for C++98.
 int standard_number(std::string_view name);

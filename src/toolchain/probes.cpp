@@ -34,18 +34,20 @@ bool compiles_for(Host& host, const CompilerCall& call, Arch arch, Depth depth,
     probe.append({host.scratch_file(".cu", source)});
   }
   probe.append({assembles ? "-cubin" : "-ptx", "-o", host.scratch_name(".out")});
-  return host.run(probe.render()).exit_code == 0;
+  return host.run(probe).exit_code == 0;
 }
 
-bool nvcc_works(Host& host, const std::string& nvcc, const std::string& host_compiler) {
+bool nvcc_works(Host& host, const std::string& nvcc, const std::string& host_compiler,
+                const EnvironmentChanges& changes) {
   constexpr std::string_view kSource =
       "#include <functional>\n"
       "__global__ void kernel(float* x) { *x = sqrtf(*x); }\n"
       "std::function<void(float*)> launch = [](float* x) { kernel<<<1, 1>>>(x); };\n";
-  const Captured result = host.run(cat(
-      "NVCC_PREPEND_FLAGS= NVCC_APPEND_FLAGS= ", quote_word(nvcc),
-      host_compiler.empty() ? "" : " -ccbin " + quote_word(host_compiler), " -c ",
-      quote_word(host.scratch_file(".cu", kSource)), " -o ", quote_word(host.scratch_name(".o"))));
+  const Captured result = host.run(
+      cat(quote_word(nvcc), host_compiler.empty() ? "" : " -ccbin " + quote_word(host_compiler),
+          " -c ", quote_word(host.scratch_file(".cu", kSource)), " -o ",
+          quote_word(host.scratch_name(".o"))),
+      without_nvcc_flags(changes));
   // The clash with glibc 2.41 has a mend of its own, and no choice of compiler avoids it.
   const size_t clashes =
       search_all(result.output, "error: exception specification is incompatible").size();

@@ -19,6 +19,7 @@ bool compiles_for(Host& host, const CompilerCall& call, Arch arch, Depth depth,
 
 // Whether this nvcc compiles a small kernel that uses the standard library. An empty
 // `host_compiler` stands for nvcc's default.
-bool nvcc_works(Host& host, const std::string& nvcc, const std::string& host_compiler);
+bool nvcc_works(Host& host, const std::string& nvcc, const std::string& host_compiler,
+                const EnvironmentChanges& changes = {});
 
 }  // namespace ukemi

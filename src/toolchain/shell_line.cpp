@@ -1,5 +1,7 @@
 #include "toolchain/shell_line.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace ukemi {
@@ -84,6 +86,38 @@ class Scanner {
 
 Result<std::vector<ShellCommand>> parse_shell_line(std::string_view line) {
   return Scanner(line).commands();
+}
+
+ShellCommand parse_windows_line(std::string_view line) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  ShellCommand words;
+  for (size_t at = line.find_first_not_of(kBlanks); at < line.size();
+       at = line.find_first_not_of(kBlanks, at)) {
+    ShellWord& word = words.emplace_back();
+    word.begin = at;
+    bool quoted = false;
+    while (at < line.size() && (quoted || !is_one_of(line[at], kBlanks))) {
+      const size_t backslashes = std::min(line.find_first_not_of('\\', at), line.size()) - at;
+      const std::string_view rest = line.substr(at + backslashes);
+      if (!rest.starts_with('"')) {
+        const size_t count = std::max<size_t>(backslashes, 1);
+        word.text += line.substr(at, count);
+        at += count;
+        continue;
+      }
+      // Backslashes count only before a quote: each pair is one, and an odd one escapes it.
+      word.text.append(backslashes / 2, '\\');
+      const bool doubled = backslashes % 2 == 0 && quoted && rest.starts_with("\"\"");
+      if (backslashes % 2 == 1 || doubled) {
+        word.text += '"';
+      } else {
+        quoted = !quoted;
+      }
+      at += backslashes + (doubled ? 2 : 1);
+    }
+    word.end = at;
+  }
+  return words;
 }
 
 }  // namespace ukemi

@@ -17,6 +17,16 @@ constexpr uint64_t kRoomyBytes = 1ULL << 30;
 constexpr uint64_t kFewInodes = 16;  // nvcc makes about a dozen files for one architecture.
 constexpr uint64_t kRoomyInodes = 1024;
 
+std::vector<std::string> temp_candidates() {
+  if (kPlatform.is_windows) {
+    return {files::generic(environment("LOCALAPPDATA") + "/Temp"), files::real_path("."),
+            files::generic(environment("USERPROFILE"))};
+  }
+  // Never /dev/shm: its pages count against a container's memory.
+  return {"/tmp", "/var/tmp", files::real_path("."), user_folder("XDG_CACHE_HOME", ".cache"),
+          environment("HOME")};
+}
+
 }  // namespace
 
 std::string Folder::complaint() const {
@@ -56,7 +66,15 @@ Folder inspect_folder(const std::string& path) {
   return folder;
 }
 
+const char* temp_variable() { return kPlatform.is_windows ? "TEMP" : "TMPDIR"; }
+
 std::string temp_folder() {
+  if (kPlatform.is_windows) {
+    for (const char* name : {"TEMP", "TMP", "USERPROFILE"}) {
+      if (!environment(name).empty()) return environment(name);
+    }
+    return environment("SystemRoot") + "\\Temp";
+  }
   const char* const value = std::getenv("TMPDIR");
   return value == nullptr ? "/tmp" : value;
 }
@@ -66,10 +84,7 @@ std::optional<std::string> other_temp_folder(const Folder& failing) {
                           failing.state != FolderState::kReadOnly &&
                           failing.state != FolderState::kBadName;
   std::optional<Folder> best;
-  // Never /dev/shm: its pages count against a container's memory.
-  for (const std::string& path :
-       {std::string("/tmp"), std::string("/var/tmp"), files::real_path("."),
-        user_folder("XDG_CACHE_HOME", ".cache"), environment("HOME")}) {
+  for (const std::string& path : temp_candidates()) {
     const Folder folder = inspect_folder(path);
     if (folder.is_unusable() || (lacks_room && folder.device == failing.device)) continue;
     if (folder.state == FolderState::kRoomy) return path;

@@ -29,7 +29,10 @@ struct Folder {
 
 Folder inspect_folder(const std::string& path);
 
-// The value of TMPDIR, or /tmp.
+// TMPDIR, or TEMP on Windows.
+const char* temp_variable();
+
+// Its value, or the system's default.
 std::string temp_folder();
 
 // A folder with room, on another disk than `failing` if that one lacks room.

@@ -20,6 +20,11 @@ bool holds_runtime(const std::string& folder, std::string_view processor) {
 }
 
 std::string runtime_folder(const std::string& base, std::string_view processor) {
+  if (kPlatform.is_windows) {
+    for (const std::string& folder : {base + "/lib/x64", base + "/lib"}) {
+      if (files::exists(folder + "/cudart.lib")) return folder;
+    }
+  }
   for (const std::string& folder :
        {base + "/lib64", base + "/lib", cat(base, "/lib/", gnu_name(processor), "-linux-gnu")}) {
     if (holds_runtime(folder, processor)) return folder;
@@ -33,9 +38,23 @@ void add_named_cuda(const std::string& folder, std::vector<std::string>& roots) 
   }
 }
 
+void add_windows_roots(std::vector<std::string>& roots) {
+  // conda keeps all that is not Python's under Library.
+  for (const std::string& root : std::vector(roots)) roots.push_back(root + "/Library");
+  // NVIDIA's installer sets one for each release, wherever it goes.
+  for (int major = 14; major >= 10; --major) {
+    for (int minor = 9; minor >= 0; --minor) {
+      append(roots, folder_list(cat("CUDA_PATH_V", major, "_", minor).c_str()));
+    }
+  }
+  append(roots, nvidia_installations());
+}
+
 }  // namespace
 
-std::string Toolkit::describe() const { return cat(root, " (CUDA ", version.name(), ")"); }
+std::string Toolkit::describe() const {
+  return cat(files::native(root), " (CUDA ", version.name(), ")");
+}
 
 std::optional<Version> header_version(const std::string& include) {
   const std::string text = files::read(include + "/cuda_runtime_api.h").value_or("");
@@ -58,8 +77,12 @@ std::optional<Toolkit> toolkit_at(const std::string& root, std::string_view proc
   return toolkit;
 }
 
+std::vector<std::string> nvidia_installations() {
+  return files::list(environment("ProgramFiles") + "/NVIDIA GPU Computing Toolkit/CUDA");
+}
+
 std::vector<std::string> conda_environments() {
-  const std::string active = environment("CONDA_PREFIX");
+  const std::string active = files::generic(environment("CONDA_PREFIX"));
   if (active.empty()) return {};
   const std::string above = files::parent(active);
   const std::string base = files::name(above) == "envs" ? files::parent(above) : active;
@@ -81,15 +104,19 @@ std::vector<Toolkit> find_toolkits(const std::vector<std::string>& prefixes) {
     roots.push_back(files::parent(files::parent(files::real_path(folder + "/nvcc"))));
   }
   append(roots, conda_environments());
-  add_named_cuda("/usr/local", roots);
-  add_named_cuda("/opt", roots);
+  if (kPlatform.is_windows) {
+    add_windows_roots(roots);
+  } else {
+    add_named_cuda("/usr/local", roots);
+    add_named_cuda("/opt", roots);
+  }
 
   std::vector<Toolkit> toolkits;
   std::vector<std::string> seen;
   for (const std::string& root : roots) {
     std::string real = files::real_path(root);
     if (has(seen, real)) continue;
-    if (auto toolkit = toolkit_at(root.starts_with('/') ? root : real))
+    if (auto toolkit = toolkit_at(files::is_absolute(root) ? files::generic(root) : real))
       toolkits.push_back(*toolkit);
     seen.push_back(std::move(real));
   }

@@ -29,6 +29,9 @@ std::optional<Version> header_version(const std::string& include);
 // Each once, the user's own choices first. `prefixes` are toolkits, or folders of toolkits.
 std::vector<Toolkit> find_toolkits(const std::vector<std::string>& prefixes);
 
+// Those in the folder that NVIDIA's installer for Windows proposes, by name.
+std::vector<std::string> nvidia_installations();
+
 // The active conda environment, its siblings and its base.
 std::vector<std::string> conda_environments();
 

@@ -1,0 +1,38 @@
+#include "toolchain/dialect.h"
+
+#include "base/files.h"
+#include "base/quote.h"
+#include "base/text.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi {
+
+Dialect dialect_of(std::string_view text) {
+  constexpr std::string_view kOfWindows =
+      R"((^|[\s"'(=]|[-/]I)[A-Za-z]:[\\/]{1,2}[\w.~]|\b(cl|link|nvcc)\.exe\b|^ *cl +[-/:]|)"
+      R"( ([CD]|LNK|STL)\d{4} ?:|CreateProcess|Microsoft Visual|'where', 'cl'|status 0xC0)";
+  if (matches(text, kOfWindows)) return Dialect::kWindows;
+  return matches(text, R"((^|[\s"'(=:])/(usr|home|tmp|opt|bin|root)/)") ? Dialect::kPosix
+                                                                        : own_dialect();
+}
+
+std::string quote_word(std::string_view text, Dialect dialect) {
+  return dialect == Dialect::kWindows ? quote_windows_word(text) : quote_word(text);
+}
+
+std::string forward_slashes(std::string_view path) { return replace_all(path, "\\", "/"); }
+
+std::string set_path_command(std::string_view variable, const std::string& path) {
+  if (kPlatform.is_windows) return cat("set \"", variable, "=", files::native(path), "\"");
+  return cat("export ", variable, "=", quote_word(path));
+}
+
+std::string reworded(const std::string& advice, Dialect dialect) {
+  if (dialect == Dialect::kPosix) return advice;
+  // cmd.exe would make quotes after the = a part of the value.
+  const std::string text =
+      substitute(advice, R"re((\A|[ (])export ([A-Z_]+)="([^"]*)")re", R"(\1set "\2=\3")");
+  return substitute(text, R"((\A|[ (])export ([A-Z_]{2,})\b)", R"(\1set \2)");
+}
+
+}  // namespace ukemi
