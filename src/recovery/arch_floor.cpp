@@ -119,7 +119,7 @@ std::optional<Floor> find_floor(const Failure& failure, const std::vector<Compil
   if (!failure.is_live()) return floor_from_log(errors);
   if (!matches(failure.output,
                cat(kUndefined, "|", kNoOverload, "|", kArchWords,
-                   R"(|namespace|incomplete type|#error|static assertion|/include/)"))) {
+                   R"(|namespace|incomplete type|#error|static assertion|[/\\]include[/\\])"))) {
     return std::nullopt;
   }
   Host& host = failure.host();

@@ -12,7 +12,8 @@ bool is_extension_build(const JobCatalog& catalog) {
   if (catalog.has_rule("cuda_compile") || catalog.has_rule("compile_cuda")) return true;
   if (!catalog.has_rule("compile") || catalog.variable("cxx").empty()) return false;
   // An author's own manifest may well have such a rule and variable.
-  const std::string flags = catalog.variable("cflags") + catalog.variable("post_cflags");
+  const std::string flags =
+      files::generic(catalog.variable("cflags") + catalog.variable("post_cflags"));
   return std::ranges::any_of(
       std::array{"TORCH_EXTENSION_NAME", "TORCH_API_INCLUDE", "/torch/include", "/tvm_ffi/"},
       [&](const char* mark) { return contains(flags, mark); });

@@ -16,6 +16,7 @@ namespace {
 std::optional<HostCompiler> working_compiler(
     const Site& site, const std::string& nvcc,
     const std::function<bool(const HostCompiler&)>& suits) {
+  if (kPlatform.is_windows) return std::nullopt;  // There nvcc takes MSVC alone.
   for (const HostCompiler& compiler : find_compilers(*site.host, site.torch)) {
     // torch needs gcc 9, and only an extension is loaded into Python.
     if (site.torch && compiler.library < 9) continue;
@@ -46,6 +47,11 @@ std::string host_compiler_fix(const Failure& failure, const HostCompiler& compil
 // setuptools links with -L$CUDA_HOME/lib64, or lib, whatever we compiled with. LIBRARY_PATH is
 // next.
 bool later_link_finds_runtime(const std::string& root, const Toolkit& chosen) {
+  if (kPlatform.is_windows) {
+    const std::optional<Toolkit> named = toolkit_at(root);
+    return named && named->version.major == chosen.version.major &&
+           files::exists(root + "/lib/x64/cudart.lib");
+  }
   std::vector<std::string> folders = {root + "/lib64", root + "/lib"};
   append(folders, folder_list("LIBRARY_PATH"));
   for (const std::string& folder : folders) {
@@ -61,7 +67,7 @@ std::optional<int> cuda_major(const Site& site) {
   if (site.torch && site.torch->cuda) return site.torch->cuda->major;
   const Nvcc* const nvcc = site.host->nvcc(site.nvcc);
   if (nvcc != nullptr) return nvcc->version.major;
-  if (const auto named = Version::parse(extract(site.nvcc, R"(cuda-?(\d+\.\d+))")))
+  if (const auto named = Version::parse(extract(site.nvcc, R"((?:cuda-?|CUDA[\\/]v)(\d+\.\d+))")))
     return named->major;
   std::vector<int> majors;
   for (const Toolkit& toolkit : site.host->toolkits(site.torch))
@@ -135,12 +141,17 @@ std::string conda_command(const Failure& failure, std::string_view package) {
 }
 
 std::string prepend_command(std::string_view variable, const std::vector<std::string>& folders) {
+  if (kPlatform.is_windows) {
+    return cat("set \"", variable, "=", files::native(join(folders, ";")), ";%", variable, "%\"");
+  }
   return cat("export ", variable, "=", quote_word(join(folders, ":")), "${", variable, ":+:$",
              variable, "}");
 }
 
 std::string spelled_root(const Site& site) {
-  if (std::string root = extract(site.nvcc, R"(\A(.+?)/+bin/nvcc\z)"); !root.empty()) return root;
+  if (std::string root = extract(site.nvcc, R"(\A(.+?)[\\/]+bin[\\/]nvcc(?:\.exe)?\z)");
+      !root.empty())
+    return root;
   const Nvcc* const nvcc = site.host->nvcc(site.nvcc);
   return nvcc != nullptr && nvcc->toolkit ? nvcc->toolkit->root : "";
 }
@@ -152,19 +163,25 @@ bool offer_toolkit(const Failure& failure, const std::function<bool(const Nvcc&)
   const std::string present = files::real_path(files::find_program(site.nvcc).value_or(site.nvcc));
   for (const Toolkit& toolkit : suitable_toolkits(site)) {
     const Nvcc* const nvcc = site.host->nvcc(toolkit.nvcc);
-    if (nvcc == nullptr || files::real_path(toolkit.nvcc) == present || !suits(*nvcc)) continue;
-    if (!nvcc_works(*site.host, toolkit.nvcc, failure.call->last_value(Opt::kHostCompiler)) &&
+    if (nvcc == nullptr ||
+        files::real_path(files::find_program(toolkit.nvcc).value_or("")) == present ||
+        !suits(*nvcc))
+      continue;
+    if (!nvcc_works(*site.host, toolkit.nvcc, failure.call->last_value(Opt::kHostCompiler),
+                    failure.call->environment()) &&
         !working_compiler(site, toolkit.nvcc, [](const HostCompiler&) { return true; })) {
       continue;
     }
     const std::string root = spelled_root(site);
-    const std::string setting = "CUDA_HOME=" + quote_word(toolkit.root);
+    const std::string setting = set_path_command("CUDA_HOME", toolkit.root);
     if (!site.has_link && !later_link_finds_runtime(root, toolkit)) {
-      finding.fix = cat("run ", setting, " ukemi run -- YOUR INSTALL COMMAND, so that the link ",
-                        "which setuptools makes uses that toolkit too");
+      finding.fix = cat(
+          "run ", kPlatform.is_windows ? setting + " &&" : "CUDA_HOME=" + quote_word(toolkit.root),
+          " ukemi run -- YOUR INSTALL COMMAND, so that the link ",
+          "which setuptools makes uses that toolkit too");
       return true;
     }
-    finding.fix = site.extension ? "export " + setting : "configure the build with " + toolkit.nvcc;
+    finding.fix = site.extension ? setting : "configure the build with " + toolkit.nvcc;
     finding.remedies.push_back({MendClass::kToolchain,
                                 Reach::kBuild,
                                 {use_toolkit(root, site.nvcc, toolkit)},

@@ -35,6 +35,17 @@ std::string conda_command(const Failure& failure, std::string_view package);
 // A shell line that puts the folders first in a list such as LIBRARY_PATH.
 std::string prepend_command(std::string_view variable, const std::vector<std::string>& folders);
 
+// The variable in which the failure's compiler seeks further headers.
+inline const char* include_variable(const Failure& failure, const char* of_gcc) {
+  return failure.is_on_windows() ? "INCLUDE" : of_gcc;
+}
+
+// The names of libraries, without "lib" and without their ending.
+inline constexpr std::string_view kTorchLibraries = R"(\A(torch|c10))";
+inline constexpr std::string_view kCudaLibraries =
+    R"(\A(cu(da|blas|dnn|fft|file|libos|pti|rand|solver|sparse)|nccl|npp|)"
+    R"(nv(rtc|JitLink|jpeg|ToolsExt|shmem|idia-ml|ptxcompiler|vm)))";
+
 // CUDA_HOME as the build's commands spell it.
 std::string spelled_root(const Site& site);
 

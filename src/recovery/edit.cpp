@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "toolchain/pattern.h"
 #include "toolchain/temp_folder.h"
+#include "toolchain/visual_studio.h"
 
 namespace ukemi {
 namespace {
@@ -14,27 +15,37 @@ namespace {
 using Words = std::vector<std::string>;
 
 Words run_path(const CompilerCall& call, const std::string& folder) {
-  if (!call.links() || contains(folder, ":")) return {};
+  if (!call.links() || kPlatform.is_windows || contains(folder, ":")) return {};
   if (call.tool() == ToolKind::kNvcc) return {"-Xlinker", "-rpath=" + folder};
   return {"-Xlinker", "-rpath", "-Xlinker", folder};
+}
+
+// cl has no option that all its releases know for a system's folder, and searches /I in order.
+Words include_option(Opt kind, const std::string& folder) {
+  if (kind == Opt::kInclude || kPlatform.is_windows) return {"-I" + folder};
+  return {"-isystem", folder};
+}
+
+std::string library_option(const CompilerCall& call, const std::string& folder) {
+  return call.tool() == ToolKind::kMsvcLink ? "/LIBPATH:" + files::native(folder) : "-L" + folder;
 }
 
 // The words that stand for a folder option once its toolkit has moved.
 std::optional<Words> moved(const CallOption& option, const UseToolkit& edit,
                            const CompilerCall& call) {
   if (!files::is_within(option.value, edit.from)) return std::nullopt;
-  const std::string rest = option.value.substr(edit.from.size());
+  const std::string rest = files::generic(option.value.substr(edit.from.size()));
   Words words;
   if (option.kind == Opt::kInclude || option.kind == Opt::kSystemInclude) {
     const auto parts = search(rest, R"(\A/*(?:targets/[^/]+/)?include(/.*)?\z)");
     if (!parts) return std::nullopt;
     const std::string folder = edit.include + parts->groups[0];
     if (edit.keep_old_folders && !parts->groups[0].empty()) return std::nullopt;
-    words = option.kind == Opt::kInclude ? Words{"-I" + folder} : Words{"-isystem", folder};
+    words = include_option(option.kind, folder);
   } else if (option.kind == Opt::kLibraryFolder && !edit.library.empty()) {
-    const auto parts = search(rest, R"(\A/*(?:targets/[^/]+/)?lib(?:64)?(/stubs)?/?\z)");
+    const auto parts = search(rest, R"(\A/*(?:targets/[^/]+/)?lib(?:64|/x64)?(/stubs)?/?\z)");
     if (!parts) return std::nullopt;
-    words = {cat("-L", edit.library, parts->groups[0])};
+    words = {library_option(call, edit.library + parts->groups[0])};
     if (parts->groups[0].empty()) append(words, run_path(call, edit.library));
   } else {
     return std::nullopt;
@@ -99,7 +110,8 @@ struct Applier {
   void operator()(const RaiseStandard& edit) const {
     if (!compiles_cxx(call)) return;
     call.rewrite([&](const CallOption& option) -> std::optional<Words> {
-      const bool passed_on = option.kind == Opt::kHostOptions && contains(option.value, "-std=");
+      const bool passed_on =
+          option.kind == Opt::kHostOptions && matches(option.value, "-std=|[-/]std:");
       if (option.kind != Opt::kStandard && !passed_on) return std::nullopt;
       Words words = option.words;
       words.back() = with_standard(words.back(), edit.standard);
@@ -107,20 +119,24 @@ struct Applier {
     });
     // No compiler in use defaults to less than C++14, so naming that could only lower it.
     if (!call.has(Opt::kStandard) && edit.standard > 14) {
-      call.append({cat("-std=c++", edit.standard)});
+      call.append({standard_flag(call.tool(), edit.standard)});
     }
   }
 
   void operator()(const AddIncludeFolder& edit) const {
     if (edit.host_only && call.tool() == ToolKind::kNvcc) return;
     if (compiles_cxx(call) && !has(call.include_folders(), edit.folder)) {
-      call.append({"-isystem", edit.folder});
+      call.append(include_option(Opt::kSystemInclude, edit.folder));
     }
   }
 
   void operator()(const AddLibraryFolder& edit) const {
     if (!call.links()) return;
-    if (!has(call.values(Opt::kLibraryFolder), edit.folder)) call.append({"-L" + edit.folder});
+    if (call.tool() == ToolKind::kMsvc) {
+      return call.set_variable("LIB", cat(call.variable("LIB"), ";", files::native(edit.folder)));
+    }
+    if (!has(call.values(Opt::kLibraryFolder), files::native(edit.folder)))
+      call.append({library_option(call, edit.folder)});
     if (files::name(edit.folder) != "stubs") call.append(run_path(call, edit.folder));
   }
 
@@ -142,16 +158,18 @@ struct Applier {
     std::string content;
     for (const auto& [name, text] : edit.headers) content += name + text;
     std::string folder = cat(edited.helper_folder, "/", std::hash<std::string>()(content));
-    if (call.locate(folder) != folder) folder = files::real_path(folder);
+    // cl seeks a forced header from the source's folder.
+    if (call.locate(folder) != folder || kPlatform.is_windows) folder = files::real_path(folder);
     if (edited.helpers.contains(cat(folder, "/", edit.headers.begin()->first))) return;
     for (const auto& [name, text] : edit.headers) edited.helpers[cat(folder, "/", name)] = text;
     if (!edit.shadowed.empty()) {
       call.splice(0, 0, {"-I" + folder});
       append(edited.extra_dependencies, edit.shadowed);
     } else if (edit.forced.empty()) {
-      call.append({"-isystem", folder});
+      call.append(include_option(Opt::kSystemInclude, folder));
     }
-    if (!edit.forced.empty()) call.append({"-include", cat(folder, "/", edit.forced)});
+    if (!edit.forced.empty())
+      call.append(forced_include(call.tool(), cat(folder, "/", edit.forced)));
   }
 
   void operator()(const RunAgain& /*edit*/) const { ++edited.repeats; }
@@ -165,12 +183,40 @@ struct Applier {
   void operator()(const RaiseLimit& edit) const {
     edited.raised_limits[edit.option[0]] = edit.value;
   }
+
+  void operator()(const UseMsvc& edit) const {
+    const std::optional<MsvcToolset> toolset = toolset_of(edit.folder);
+    if (!toolset || call.tool() == ToolKind::kHost) return;
+    for (const auto& [name, value] : over_own_environment(edit.settings)) {
+      call.set_variable(name.c_str(), value);
+    }
+    // CreateProcess searches our PATH, not the command's.
+    const std::string name = files::program_name(call.compiler());
+    if (name == "cl" || name == "link") call.set_compiler(toolset->program(name));
+    call.rewrite([&](const CallOption& option) {
+      const bool goes = (edit.linked_by_another &&
+                         matches(join(option.words, " "), R"(\A(-Xcompiler[ =])?[-/]GL\z)")) ||
+                        option.kind == Opt::kHostCompiler ||
+                        matches(option.spelling, R"(\A--?(use-local-env|force-cl-env-setup)\z)");
+      return goes ? std::optional(Words()) : std::nullopt;
+    });
+    if (call.tool() != ToolKind::kNvcc) return;
+    // Otherwise nvcc runs vcvars itself, and gets the newest toolset.
+    call.append({"--use-local-env"});
+    call.set_variable("NVCC_CCBIN", "");
+  }
+
+  void operator()(const ShortenPaths& edit) const {
+    if (edited.short_paths.folder.empty())
+      edited.short_paths = ShortPaths::apply(call, edit.parent);
+  }
 };
 
 }  // namespace
 
 UseToolkit use_toolkit(const std::string& from, const std::string& from_nvcc, const Toolkit& to) {
-  const bool shared = from == "/usr" || from == "/usr/local" || files::exists(from + "/bin/python");
+  const bool shared = from == "/usr" || from == "/usr/local" ||
+                      files::exists(from + "/bin/python") || files::exists(from + "/../python.exe");
   return {from, from_nvcc, to.nvcc, to.include, to.library, shared};
 }
 
@@ -191,7 +237,7 @@ void EditedCall::write_helpers() const {
 
 std::string EditedCall::temp_folder() const {
   if (!temp_parent.empty()) return temp_parent;
-  const std::string own = call.variable("TMPDIR");
+  const std::string own = call.variable(temp_variable());
   return own.empty() ? ukemi::temp_folder() : call.locate(own);
 }
 
@@ -204,7 +250,9 @@ std::string EditedCall::preamble() const {
 }
 
 std::string EditedCall::fingerprint() const {
-  return cat(preamble(), call.render(), '\n', temp_parent, '\n', repeats, '\n',
+  std::string settings;
+  for (const auto& [name, value] : call.environment()) settings += cat(name, '=', value, '\n');
+  return cat(settings, preamble(), call.render(), '\n', temp_parent, '\n', repeats, '\n',
              static_cast<int>(room));
 }
 

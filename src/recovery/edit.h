@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "build/job_policy.h"
+#include "recovery/short_paths.h"
 #include "toolchain/architecture.h"
 #include "toolchain/toolkit.h"
 
@@ -118,10 +119,24 @@ struct RaiseLimit {
   std::string value;
 };
 
+// cl, link and nvcc take this toolset, with what vcvars sets for it.
+struct UseMsvc {
+  static constexpr const char* kName = "use-msvc";
+  std::string folder;
+  EnvironmentChanges settings;
+  bool linked_by_another = false;  // Only its own link can read an object made with /GL.
+};
+
+// See short_paths.h.
+struct ShortenPaths {
+  static constexpr const char* kName = "shorten-paths";
+  std::string parent;
+};
+
 using Edit =
     std::variant<UseToolkit, SetTargets, MoveTemp, SetHostCompiler, ReplaceCompiler, RaiseStandard,
                  AddIncludeFolder, AddLibraryFolder, AddOptions, ReplaceOptions, ProvideHeaders,
-                 RunAgain, AskForRoom, RefreshCache, RaiseLimit>;
+                 RunAgain, AskForRoom, RefreshCache, RaiseLimit, UseMsvc, ShortenPaths>;
 
 UseToolkit use_toolkit(const std::string& from, const std::string& from_nvcc, const Toolkit& to);
 
@@ -135,6 +150,7 @@ struct EditedCall {
   int repeats = 0;
   Attempt::Room room = Attempt::Room::kUsual;
   std::map<char, std::string> raised_limits;
+  ShortPaths short_paths;
 
   // False if the edits do not concern this call.
   bool apply(const std::vector<Edit>& edits);

@@ -30,7 +30,7 @@ void in_background(const JobPolicy::Offload& offload, Work work, Then then) {
 
 // Of the failures of other programs in other builds, we know only those of resources.
 bool may_lack_resources(const Job& job, const Outcome& outcome) {
-  return contains(outcome.output, "No space left on device") || contains(job.command, "ulimit ") ||
+  return matches(outcome.output, kNoSpace) || contains(job.command, "ulimit ") ||
          (outcome.memory_was_short && outcome.exit_code == 128 + 9);
 }
 
@@ -138,11 +138,15 @@ Attempt RecoveryEngine::attempt_for(const Course& course) {
   Attempt attempt{.extra_dependencies = edited.extra_dependencies, .room = edited.room};
   // The command's own assignment would beat the core's, and sccache's server outlives the job.
   if (!edited.temp_parent.empty() && matches(course.job.command, "TMPDIR=|sccache")) {
-    call.set_variable("TMPDIR", edited.temp_parent);
+    for (const auto& [name, value] : temp_environment(edited.temp_parent)) {
+      call.set_variable(name.c_str(), value);
+    }
   } else {
     attempt.temp_parent = edited.temp_parent;
   }
   attempt.command = edited.preamble() + call.render();
+  attempt.environment = call.environment();
+  edited.short_paths.prepare();
   debug_log("mended command: " + attempt.command);
   return attempt;
 }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/text.h"
+#include "toolchain/dialect.h"
 #include "toolchain/pattern.h"
 
 namespace ukemi {
@@ -16,9 +18,10 @@ constexpr std::string_view kErrorWord =
     "错误|錯誤|エラー|오류)";
 
 const std::string& located_error() {
-  static const std::string pattern = cat(
-      R"(\A((?:[A-Za-z]:)?[^\s:][^:]*?)(?:\((\d{1,9})(?:,\d+)?\) ?|:(\d{1,9})(?::\d+)?):)",
-      R"( *(?:[^\s:]+ ){0,2}?[^\s:]*?)", kErrorWord, R"((?: [^\s:]+){0,2}(?: |\xC2\xA0)?(?::|：))");
+  static const std::string pattern =
+      cat(R"(\A((?:[A-Za-z]:)?[^\s:][^:]*?)(?:\((\d{1,9})(?:,\d+)?\) ?|:(\d{1,9})(?::\d+)?):)",
+          R"( *(?:[^\s:]+ ){0,2}?[^\s:]*?(?:\bC[1237]\d{3}|)", kErrorWord, ")",
+          R"((?: [^\s:]+){0,2}(?: |\xC2\xA0)?(?::|：))");
   return pattern;
 }
 
@@ -27,7 +30,8 @@ const std::string& unlocated_error() {
       R"(\A\S+ +fatal +:|\A\S.*[ ;])", kErrorWord, R"( *(?:[A-Z]+\d+ ?)?(?::|：)|\A\w*Error: |)",
       R"(\Aerror: |: (?:command )?not found\z|: No such file or directory\z|: cannot find |)",
       R"(undefined reference to|multiple definition of|file (?:format )?not recognized|\A(?:Killed|Segmentation fault)|)",
-      R"(\A\S*\bld\S* ?: .* -l\w)");
+      R"(\A\S*\bld\S* ?: .* -l\w|\b(?:C[123]|D8|LNK[12])\d{3}(?: |\xC2\xA0)?:|\A)",
+      kProgramNotFound);
   return pattern;
 }
 
@@ -60,6 +64,14 @@ std::string name_at_caret(const CompileError& error) {
                  R"(\A((?:\w+::)*\w+)\z)");
 }
 
+// MSVC's codes. The second name of C2039 is the scope.
+std::string undeclared_by_code(const std::string& message) {
+  if (const auto names = search(message, R"(\bC2039\W[^']*'([\w:]+)'[^']*'([\w:]+)')")) {
+    return cat(names->groups[1], "::", names->groups[0]);
+  }
+  return extract(message, R"(\bC(?:2061|2065|3861)\W[^']*'(\w+)')");
+}
+
 std::string undeclared_in_english(const std::string& message) {
   if (const auto scoped = search(message, R"(namespace '([\w:]+)' has no member '(\w+)')")) {
     return cat(scoped->groups[0], "::", scoped->groups[1]);
@@ -84,9 +96,10 @@ std::string CompileError::place() const { return cat(file, ":", line); }
 bool CompileError::is_in_temporary_file() const { return contains(file, "tmpxft_"); }
 
 bool CompileError::is_in_library_header() const {
-  return matches(file,
+  return matches(forward_slashes(file),
                  R"(\A/usr/(include|lib)/|/include/(c\+\+|ATen|c10|torch|pybind11|crt|cccl)/|)"
-                 R"(/targets/[^/]+/include/|/cuda[^/]*/(bin/\.\./)?include/)");
+                 R"(/targets/[^/]+/include/|/cuda[^/]*/(bin/\.\./)?include/|)"
+                 R"((?i:/VC/Tools/MSVC/|/Windows Kits/|/CUDA/v[\d.]+/))");
 }
 
 std::string missing_header(std::string_view output) {
@@ -99,8 +112,15 @@ std::string missing_header(std::string_view output) {
   return {};
 }
 
+std::string missing_windows_library(std::string_view output) {
+  return extract(
+      output,
+      R"((?:\bLNK1(?:104|181)\W.*|link: error: could not open )[^\w.+\\/-]([\w.+-]+)\.(?i:lib)\b)");
+}
+
 std::string undeclared_name(const CompileError& error) {
   const std::string message = plain_quotes(error.text.substr(error.file.size()));
+  if (std::string coded = undeclared_by_code(message); !coded.empty()) return coded;
   // nvcc does not say which name it is, but it shows the line.
   if (contains(message, "name followed by '::'")) {
     return extract(error.details, R"(\b((?:cub|thrust|at::cuda|c10::cuda)::\w+))");
@@ -121,7 +141,8 @@ std::string tool_messages(std::string_view output) {
   const std::vector<std::string_view> lines = split(output, "\n");
   for (size_t i = 0; i < lines.size(); ++i) {
     if (is_shown_source(lines, i)) continue;
-    if (!matches(lines[i], R"((:\d+|\(\d+\)): (error|warning|note)\b)"))
+    if (!matches(lines[i], R"((:\d+|\(\d+(,\d+)?\)): (error|warning|note)\b)") ||
+        contains(lines[i], " C3859:"))
       kept += cat(lines[i], "\n");
   }
   return kept;
@@ -132,9 +153,12 @@ bool has_crashed(std::string_view messages, int exit_code) {
   constexpr std::string_view kMessage =
       R"(internal compiler error|README\.Bugs|gcc\.gnu\.org/bugs|Segmentation fault|signal (6|11)\b|)"
       R"(frontend command failed|Internal error \(Segm|Internal Compiler Error|^LLVM ERROR|)"
-      R"(\): internal error)";
+      R"(\): internal error|\b(C1001|LNK1000) ?:|died with status 0xC0000)";
   constexpr int kSegmentationFault = 139;
-  return exit_code == kSegmentationFault || matches(messages, kMessage);
+  // On Windows: an access violation, a stack overflow, an abort.
+  constexpr uint32_t kExceptions[] = {0xC0000005, 0xC00000FD, 0xC0000409};
+  return exit_code == kSegmentationFault || has(kExceptions, static_cast<uint32_t>(exit_code)) ||
+         matches(messages, kMessage);
 }
 
 std::vector<std::string> refused_flags(std::string_view output) {

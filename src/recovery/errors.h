@@ -35,7 +35,15 @@ std::string tool_messages(std::string_view output);
 // Among those messages: a process asked for memory and got none.
 inline constexpr std::string_view kAllocationRefused =
     R"(out of memory|[Mm]emory (allocation failure|exhausted)|Cannot allocate memory|)"
-    R"(failed to map segment|std::bad_alloc.$)";
+    R"(failed to map segment|std::bad_alloc.$|\b(C1002|C1060|C1076|C3859|LNK1102) ?:|)"
+    R"(status 0xC0000(017|12D)|paging file is too small)";
+
+// A write has failed for lack of room. MSVC's codes hold in any language.
+inline constexpr std::string_view kNoSpace =
+    R"(No space left|quota exceeded|not enough space on the disk|\bLNK1(106|180) ?:)";
+
+// All that ninja says on Windows of a program that is not there.
+inline constexpr std::string_view kProgramNotFound = "CreateProcess failed: ";
 
 // Whether those messages, or the exit code, tell of a crash.
 bool has_crashed(std::string_view messages, int exit_code);
@@ -43,14 +51,18 @@ bool has_crashed(std::string_view messages, int exit_code);
 // The flags that gcc or clang refuses, in any language.
 std::vector<std::string> refused_flags(std::string_view output);
 
-// gcc's words in any language, since it shows the line; clang's, MSVC's and nvcc's in English.
+// gcc's and MSVC's words in any language, by the line shown and by the code; clang's and nvcc's.
 inline constexpr std::string_view kMissingHeader =
     R"(^\S.*:\d+:\d+: .*(?:: |：)([^\s:]+?)(?: |\xC2\xA0)?(?::|：).*\n.*\| *# *include *[<"]|)"
     R"(fatal error: ([^:\n]+): No such file|fatal error: '([^']+)' file not found|)"
-    R"re(cannot open source file "([^"]+)"|C1083: Cannot open include file: '([^']+)')re";
+    R"re(cannot open source file "([^"]+)"|C1083: Cannot open include file: '([^']+)'|)re"
+    R"(\) ?: .*C1083.*[^\w./\\+-]([\w./\\+-]+)[^\w\s:]{1,5} ?: No such file|\bC1034: ([\w./]+))";
 
 // The header that the compiler could not find, or nothing.
 std::string missing_header(std::string_view output);
+
+// The import library that link or lld-link could not find, without its .lib, or nothing.
+std::string missing_windows_library(std::string_view output);
 
 // The name that the error calls undeclared, with its namespace, or nothing.
 std::string undeclared_name(const CompileError& error);

@@ -10,7 +10,7 @@ namespace ukemi {
 namespace {
 
 // The kernel refuses a longer argument, and the shell gets the command as one.
-constexpr size_t kLongestCommand = 128 * 1024 - 1;
+size_t longest_command() { return kPlatform.is_windows ? 32766 : 128 * 1024 - 1; }
 
 std::string_view mode_name(MendMode mode) { return mode == MendMode::kAll ? "all" : "risky"; }
 
@@ -73,7 +73,8 @@ Result<> vet(const MendRule& rule, Remedy& remedy, const Failure& failure,
       limits.mode < needed) {
     return Error{cat("that needs UKEMI_MEND=", mode_name(needed))};
   }
-  if (edited.call.render().size() > kLongestCommand) return Error{"the command would be too long"};
+  if (edited.call.render().size() > longest_command())
+    return Error{"the command would be too long"};
   if (resources) return {};
   UKEMI_TRY(check_cuda_major(site, edited.call));
   UKEMI_TRY(check_driver(*site.host, *failure.call, edited.call));
@@ -123,11 +124,12 @@ bool rule_matches(std::string_view name, std::string_view output) {
 
 Examination examine(const Failure& failure, const Constraints& constraints) {
   std::optional<Explanation> first;
-  for (const MendRule* rule : all_rules()) {
+  for (const MendRule* rule : all_rules(failure.dialect)) {
     if (!matches(failure.output, rule->pattern)) continue;
     std::optional<Finding> finding = ask(*rule, failure);
     debug_log(cat("rule ", rule->name, ": ", finding ? finding->problem : "a near miss"));
     if (!finding) continue;
+    finding->fix = reworded(finding->fix, failure.dialect);
     Explanation explanation{std::string(rule->name), finding->problem, finding->fix};
     if (auto mend = choose(*rule, *finding, failure, constraints, explanation.refusals)) {
       return {explanation, std::move(mend)};

@@ -33,6 +33,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProvideHeaders, headers, forced, shadowed, nv
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunAgain, damaged_input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AskForRoom, room)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RaiseLimit, option, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UseMsvc, folder, settings, linked_by_another)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShortenPaths, parent)
 void to_json(json& stored, const RefreshCache& /*edit*/) { stored = json::object(); }
 void from_json(const json& /*stored*/, RefreshCache& /*edit*/) {}
 

@@ -28,7 +28,7 @@ std::string utc_now() {
   const system_clock::time_point now = system_clock::now();
   const std::time_t whole = system_clock::to_time_t(now);
   std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%FT%T", std::gmtime(&whole));
+  std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%S", std::gmtime(&whole));
   const auto fraction = duration_cast<milliseconds>(now.time_since_epoch()).count() % 1000;
   return cat(text.data(), ".", cat(1000 + fraction).substr(1), "Z");
 }
@@ -113,6 +113,7 @@ void Narrator::note_mended(const Mend& mend, const std::string& output) {
 }
 
 void Narrator::note_warning(Warning warning) {
+  warning.fix = reworded(warning.fix);
   const auto same = [&](const Warning& other) { return other.problem == warning.problem; };
   if (std::ranges::none_of(report_.warnings, same)) report_.warnings.push_back(std::move(warning));
 }

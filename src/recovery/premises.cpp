@@ -46,6 +46,14 @@ void add_keys(const Edit& edit, std::vector<std::string>& keys) {
     keys.push_back(cat(kFolder, include->folder));
   } else if (const auto* library = std::get_if<AddLibraryFolder>(&edit)) {
     keys.push_back(cat(kFolder, library->folder));
+  } else if (const auto* msvc = std::get_if<UseMsvc>(&edit)) {
+    keys.push_back(cat(kFolder, msvc->folder));
+    for (const auto& [name, value] : msvc->settings) {
+      if (name != "INCLUDE") continue;  // An update of the SDK moves its folders.
+      for (const std::string_view folder : split(value, ";")) keys.push_back(cat(kFolder, folder));
+    }
+  } else if (const auto* paths = std::get_if<ShortenPaths>(&edit)) {
+    keys.push_back(cat(kFolder, paths->parent));
   } else if (const auto* limit = std::get_if<RaiseLimit>(&edit)) {
     keys.push_back(cat(kLimit, limit->option));
   } else if (const auto* headers = std::get_if<ProvideHeaders>(&edit)) {

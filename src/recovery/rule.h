@@ -41,6 +41,9 @@ struct Failure {
   const CompilerCall* call = nullptr;  // With the mends so far. Null if it is no compiler call.
   const Site* site = nullptr;          // Null for a saved log, which may be another machine's.
 
+  Dialect dialect = own_dialect();
+
+  bool is_on_windows() const { return dialect == Dialect::kWindows; }
   // Whether a remedy can be proposed. If not, a rule only explains.
   bool is_live() const { return call != nullptr && site != nullptr; }
   bool is_nvcc() const { return call != nullptr && call->tool() == ToolKind::kNvcc; }
@@ -67,7 +70,7 @@ struct MendRule {
   std::string_view fix = {};
 };
 
-// In the order in which they are asked.
-std::vector<const MendRule*> all_rules();
+// Those for this system, in the order in which they are asked.
+std::vector<const MendRule*> all_rules(Dialect dialect = own_dialect());
 
 }  // namespace ukemi

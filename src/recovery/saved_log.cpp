@@ -18,7 +18,8 @@ constexpr size_t kLargestExcerpt = 1 << 20;
 constexpr size_t kMostFailures = 20;
 
 constexpr std::string_view kCompilerCall =
-    R"(\A(\S+ ){0,3}?\S*(nvcc|\+\+|cc|clang)[\d.-]* +(\S+ +)*?-(c|o|shared)\b)";
+    R"(\A(\S+ ){0,3}?\S*(nvcc|\+\+|cc|clang)[\d.-]* +(\S+ +)*?-(c|o|shared)\b|)"
+    R"((?i)\A(\[\d+/\d+\] )?("?[A-Z]:[^:]*[\\/])?(cl|link|nvcc)(\.exe)?"? +(\S+ +)*?[-/](c|out)\b)";
 // What Docker and CI systems put before each line.
 constexpr std::string_view kTimeStamp = R"(\A(\d{4}-\S+Z|#\d+ \d+\.\d+) )";
 
@@ -27,8 +28,9 @@ class Excerpt {
  public:
   void add(std::string_view line) {
     const bool telling =
-        matches(line,
-                R"((?i:\b(error|fatal|killed|not found|no such|undefined|fehler))|\wError)") &&
+        matches(
+            line,
+            R"((?i:\b(error|fatal|killed|not found|no such|undefined|fehler))|\wError|\b(C[123]|LNK)\d)") &&
         !matches(line, R"(: (warning|note|remark)\b)");
     after_error_ = telling ? 0 : after_error_ + 1;
     if (after_error_ <= 3 && errors_.size() < kLargestExcerpt) errors_ += cat(line, "\n");
@@ -79,9 +81,10 @@ class Splitter {
     in_section_ = sections_.size() < kMostFailures;
     if (!in_section_) return;
     indent_ = indent;
-    const Match parts = *search(line, R"(\AFAILED: (?:\[code=(\d{1,9})\] )?(.*))");
-    sections_.push_back({.output = std::string(trim(parts.groups[1])),
-                         .exit_code = parse_integer<int>(parts.groups[0]).value_or(1)});
+    const Match parts = *search(line, R"(\AFAILED: (?:\[code=(-?\d{1,10})\] )?(.*))");
+    sections_.push_back(
+        {.output = std::string(trim(parts.groups[1])),
+         .exit_code = static_cast<int>(parse_integer<int64_t>(parts.groups[0]).value_or(1))});
   }
 
   void add_outside(std::string_view line, size_t indent) {
@@ -139,9 +142,10 @@ Result<Report> explain_log(std::istream& log) {
   Report report;
   for (const Section& section : splitter.take()) {
     const std::string& text = section.excerpt.text();
-    const Result<CompilerCall> call = CompilerCall::parse_text(section.command);
+    const Dialect dialect = dialect_of(cat(section.command, "\n", text));
+    const Result<CompilerCall> call = CompilerCall::parse_text(section.command, dialect);
     const Explanation explanation =
-        examine({text, section.exit_code, call ? &*call : nullptr}).explanation;
+        examine({text, section.exit_code, call ? &*call : nullptr, nullptr, dialect}).explanation;
     const bool failed = !section.output.empty() || !explanation.problem.empty() ||
                         !errors_in(text).empty() || contains(text, "ninja: build stopped");
     if (!failed) continue;

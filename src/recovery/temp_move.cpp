@@ -1,6 +1,6 @@
 #include "recovery/temp_move.h"
 
-#include "base/quote.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "recovery/premises.h"
 
@@ -12,15 +12,21 @@ constexpr uint64_t kLeastBytes = 16ULL << 20;
 
 }  // namespace
 
+std::string temp_advice(Dialect dialect) {
+  return dialect == Dialect::kWindows ? "set TEMP and TMP to a folder on a disk with room"
+                                      : "export TMPDIR=a folder on a disk with room";
+}
+
 Finding blame_temp_folder(const Folder& folder) {
-  Finding finding{.problem = cat("TMPDIR (\"", folder.path, "\") ", folder.complaint()),
-                  .fix = "free some space, or export TMPDIR=a folder on a disk with room"};
+  Finding finding{.problem = cat(temp_variable(), " (\"", folder.path, "\") ", folder.complaint()),
+                  .fix = "free some space, or " + temp_advice(own_dialect())};
   if (const std::optional<std::string> other = other_temp_folder(folder)) {
-    finding.fix = "export TMPDIR=" + quote_word(*other);
+    finding.fix = set_path_command(temp_variable(), *other);
+    if (kPlatform.is_windows) finding.fix += " && " + set_path_command("TMP", *other);
     finding.remedies = {{MendClass::kResources,
                          Reach::kSiblings,
                          {MoveTemp{*other}},
-                         cat("kept temporary files under ", *other)}};
+                         cat("kept temporary files under ", files::native(*other))}};
   }
   return finding;
 }

@@ -8,6 +8,9 @@
 
 namespace ukemi {
 
+// For when no such folder is known.
+std::string temp_advice(Dialect dialect);
+
 // What ails the folder, with the move as its remedy if there is somewhere to go.
 Finding blame_temp_folder(const Folder& folder);
 

@@ -51,6 +51,10 @@ std::string find_flaw(const Job& job, const EditedCall& edited) {
 }  // namespace
 
 void validate(const Job& job, const EditedCall& edited, Outcome& outcome) {
+  if (const Result<> moved = edited.short_paths.finish(outcome.exit_code == 0); !moved) {
+    outcome.exit_code = 1;
+    outcome.output += own_line(moved.error().message);
+  }
   // A library may also hold code that other people compiled.
   if (outcome.exit_code != 0 || edited.call.tool() != ToolKind::kNvcc || edited.call.links())
     return;
@@ -62,7 +66,11 @@ void validate(const Job& job, const EditedCall& edited, Outcome& outcome) {
 }
 
 std::string evidence_of(const Outcome& outcome) {
-  const std::string output = clean_output(outcome.output);
+  std::string output = clean_output(outcome.output);
+  // The lines of /showIncludes, in any language.
+  if (kPlatform.is_windows) {
+    output = substitute(output, R"(^[^:(\n]+: [^:\n]+: +[A-Za-z]:[\\/][^:\n]*\n)", "");
+  }
   const std::string flaw = extract(output, cat("^ukemi: (", kOpening, R"(.*\n)\z)"));
   return flaw.empty() ? output : flaw;
 }

@@ -16,7 +16,7 @@ inline constexpr std::string_view kDoubtfulCubin = "may hold GPU code that is cu
 inline constexpr std::string_view kMissingCubin = "lacks its GPU code";
 inline constexpr std::string_view kCutDepfile = "is empty or cut short";
 
-// Leaves alone all but the success of an nvcc compile.
+// Brings home what was written under a short path, and checks the success of an nvcc compile.
 void validate(const Job& job, const EditedCall& edited, Outcome& outcome);
 
 // What the rules should see of a failure: validate()'s message, or else the cleaned output.

@@ -22,8 +22,8 @@ std::string quote_word(std::string_view text, Dialect dialect) {
 
 std::string forward_slashes(std::string_view path) { return replace_all(path, "\\", "/"); }
 
-std::string set_path_command(std::string_view variable, const std::string& path) {
-  if (kPlatform.is_windows) return cat("set \"", variable, "=", files::native(path), "\"");
+std::string set_path_command(std::string_view variable, const std::string& path, Dialect dialect) {
+  if (dialect == Dialect::kWindows) return cat("set \"", variable, "=", files::native(path), "\"");
   return cat("export ", variable, "=", quote_word(path));
 }
 

@@ -21,8 +21,9 @@ std::string quote_word(std::string_view text, Dialect dialect);
 // For matching a path that may be from Windows, on any system.
 std::string forward_slashes(std::string_view path);
 
-// The line that sets a variable to a path in this system's shell: sh, or cmd.exe.
-std::string set_path_command(std::string_view variable, const std::string& path);
+// The line that sets a variable to a path in sh, or in cmd.exe.
+std::string set_path_command(std::string_view variable, const std::string& path,
+                             Dialect dialect = own_dialect());
 
 // Advice is written for sh. For Windows, each `export NAME="value"` becomes cmd.exe's `set`.
 std::string reworded(const std::string& advice, Dialect dialect = own_dialect());

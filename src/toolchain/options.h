@@ -19,6 +19,10 @@ enum class ToolKind {
   kMsvcLink,  // link and lld-link.
 };
 
+inline ToolKind usual_host_tool() {
+  return kPlatform.is_windows ? ToolKind::kMsvc : ToolKind::kHost;
+}
+
 enum class Opt {
   kOther,
   kInput,

@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "process/system.h"
+#include "recovery/errors.h"
 #include "recovery/rule.h"
 #include "toolchain/pattern.h"
 #include "toolchain/temp_folder.h"
@@ -14,10 +15,10 @@ constexpr std::string_view kOutputFailed =
     R"(can't (write \d+ bytes|close|create)|final link failed|closing dependency file|)"
     R"(opening dependency file|cannot open output file|IO failure on output stream|Bus error|)"
     R"((?i:writing to (build|deps) log)|)"
-    R"(\.(o|so|a|d)'?: .*(No space left|quota exceeded))";
+    R"(\.(o|obj|so|a|d)'?: .*(No space left|quota exceeded)|LNK1(106|180))";
 
 std::optional<Finding> examine_build_disk_full(const Failure& failure) {
-  const bool says_so = matches(failure.output, "No space left|quota exceeded");
+  const bool says_so = matches(failure.output, kNoSpace);
   const bool output_failed = matches(failure.output, kOutputFailed);
   if (failure.site == nullptr) {
     if (!output_failed || (!says_so && !contains(failure.output, "ld terminated")))
@@ -45,7 +46,8 @@ std::optional<Finding> examine_build_disk_full(const Failure& failure) {
 }  // namespace
 
 extern const MendRule kBuildDiskFull = {
-    "build-disk-full", R"(No space left|quota exceeded|Bus error|Fatal error: |ld: .*: )",
+    "build-disk-full",
+    R"(No space left|quota exceeded|Bus error|Fatal error: |ld: .*: |enough space|LNK1(106|180))",
     examine_build_disk_full};
 
 }  // namespace ukemi::rules

@@ -1,4 +1,5 @@
 // The compiler crashed. Some crashes are chance, so it gets one more try.
+#include "base/files.h"
 #include "recovery/errors.h"
 #include "recovery/rule.h"
 #include "toolchain/temp_folder.h"
@@ -13,13 +14,18 @@ std::optional<Finding> examine_compiler_crash(const Failure& failure) {
       "the compiler crashed",
       "if it happens every time, check `ulimit -s`, `ulimit -v` and the room in TMPDIR, "
       "or try fewer architectures or another release of the compiler"};
+  if (failure.is_on_windows()) {
+    finding.fix =
+        "if it happens every time, check that the build runs in the x64 Native Tools prompt and "
+        "that TEMP has room, or try fewer architectures or another release of CUDA or MSVC";
+  }
   if (!failure.is_live()) return finding;
   Remedy remedy{MendClass::kResources, Reach::kEdge, {RunAgain{}}, "ran it once more"};
   // cicc crashes when its disk is full, which it may have been for a moment only.
   if (failure.is_nvcc()) {
     if (const auto other = other_temp_folder(inspect_folder(failure.site->temp_folder))) {
       remedy.edits.emplace_back(MoveTemp{*other});
-      remedy.change += ", with its temporary files under " + *other;
+      remedy.change += ", with its temporary files under " + files::native(*other);
     }
   }
   finding.remedies = {remedy};

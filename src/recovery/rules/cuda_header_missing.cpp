@@ -67,14 +67,15 @@ std::optional<Finding> examine_cuda_header_missing(const Failure& failure) {
     finding.problem = cat(header, " is not on the include path, and ", finding.problem);
     return finding;
   }
+  const char* const variable = include_variable(failure, "CPLUS_INCLUDE_PATH");
   const std::string problem =
       cat("the ", cuda_name(failure), " header ", header, " is not on the include path");
   if (folder.empty()) {
     return Finding{problem, cat("install it (", conda_command(failure, package->second),
-                                ") and add its folder to CPLUS_INCLUDE_PATH")};
+                                ") and add its folder to ", variable)};
   }
   return Finding{problem,
-                 prepend_command("CPLUS_INCLUDE_PATH", {folder}),
+                 prepend_command(variable, {folder}),
                  {{MendClass::kPaths,
                    Reach::kSiblings,
                    {AddIncludeFolder{folder, !failure.is_nvcc()}},

@@ -29,7 +29,7 @@ std::optional<Finding> examine_cuda_major_mismatch(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kCudaMajorMismatch = {"cuda-major-mismatch", R"((:\d+|\(\d+\)): |mismatches)",
-                                            examine_cuda_major_mismatch};
+extern const MendRule kCudaMajorMismatch = {
+    "cuda-major-mismatch", R"((:\d+|\(\d+(,\d+)?\) ?): |mismatches)", examine_cuda_major_mismatch};
 
 }  // namespace ukemi::rules

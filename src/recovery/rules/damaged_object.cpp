@@ -11,7 +11,8 @@ namespace {
 constexpr std::string_view kDamage =
     R"(([^\s:]+\.o)'?:? (?:file (?:format )?not recognized|file (?:too short|truncated|is empty)|)"
     R"(unknown file type|bad ELF|invalid (?:string offset|ELF)|)"
-    R"(.*(?:section header table goes past|ELF section name out of range)))";
+    R"(.*(?:section header table goes past|ELF section name out of range))|)"
+    R"(^(.+\.o(?:bj)?) : .*\bLNK1(?:107|136|143)\b)";
 
 // Linkers have many words for it, in many languages, so the file itself is asked.
 bool is_whole(const std::string& path) { return is_whole_object(files::read(path).value_or("")); }
@@ -23,8 +24,10 @@ std::optional<Finding> examine_damaged_object(const Failure& failure) {
     // The linker stops at the first, so those that it has not named are looked at too.
     for (const std::string& input : failure.site->built_inputs) {
       const bool is_named =
-          !named.empty() && input.ends_with(named) && contains(failure.output, input);
-      if (input.ends_with(".o") && (is_named || !is_whole(input))) damaged.push_back(input);
+          !named.empty() && input.ends_with(files::generic(named)) &&
+          (contains(failure.output, input) || contains(failure.output, files::native(input)));
+      if (matches(input, R"(\.o(bj)?\z)") && (is_named || !is_whole(input)))
+        damaged.push_back(input);
     }
   }
   if (damaged.empty() && named.empty()) return std::nullopt;
@@ -41,6 +44,6 @@ std::optional<Finding> examine_damaged_object(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kDamagedObject = {"damaged-object", R"(\.o\b)", examine_damaged_object};
+extern const MendRule kDamagedObject = {"damaged-object", R"(\.o(bj)?\b)", examine_damaged_object};
 
 }  // namespace ukemi::rules

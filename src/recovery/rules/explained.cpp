@@ -43,8 +43,9 @@ constexpr MendRule kRules[] = {
         "the real error"),
     // ninja's own errors.
     explains("windows-non-ascii-path", R"('([A-Za-z]:[^']*[\x80-\xFF?][^']*)', needed by)",
-             R"(ninja misread the characters beyond ASCII in \1)",
-             "move the project and the build folder to paths in plain ASCII"),
+             R"(\1 is not found, and its characters beyond ASCII may have been misread)",
+             "check that the file exists; if it does, move the project and the build folder to "
+             "paths in plain ASCII"),
     explains(
         "source-file-missing", R"('(.+?)', needed by '.+', missing and no known rule)",
         R"(the source file \1 does not exist)",
@@ -58,41 +59,11 @@ constexpr MendRule kRules[] = {
     explains("ninja-too-old", R"(ninja version \((.*)\) incompatible with build file)",
              R"(the ninja that ran, \1, is older than the manifest needs)",
              "run the command as: ukemi run -- COMMAND"),
-    // Windows.
-    explains(
-        "windows-msvc-environment",
-        R"(Cannot find compiler 'cl\.exe'|C1083.*['"](?:cstdint|cstddef|stddef\.h|corecrt\.h|io\.h|basetsd\.h|crtdefs\.h)['"]|)"
-        R"(LNK1104.*'(?:msvcprt|kernel32|LIBCMT|ucrt)\.lib'|'where', 'cl')",
-        "MSVC or the Windows SDK is not installed, or its environment is not loaded",
-        "install Visual Studio's \"Desktop development with C++\" workload, and build from the "
-        "\"x64 Native Tools Command Prompt\""),
-    explains(
-        "windows-msvc-too-new", "unsupported Microsoft Visual Studio version|STL1002",
-        "this MSVC is too new for this CUDA toolkit",
-        "install a newer CUDA (12.4 or later for MSVC 14.40), or an older toolset and select it "
-        "with vcvars64.bat -vcvars_ver=14.29"),
-    explains("windows-ambiguous-std", R"(compiled_autograd\.h.*C2872)",
-             "torch 2.9's compiled_autograd.h does not compile with nvcc and MSVC unless USE_CUDA "
-             "is defined",
-             "add -DUSE_CUDA to the project's nvcc flags"),
-    explains("windows-python-library", R"(LNK1104.*'(python3\d*t?\.lib)')",
-             R"(the linker cannot find \1, which a virtual environment does not have)",
-             "add the base Python's libs folder to the LIB variable"),
-    explains("windows-long-path",
-             "Filename longer than 260 characters|C1083: Cannot open compiler generated file: ''",
-             "a path is longer than Windows allows", R"(build in a short folder, such as C:\b)"),
-    explains("windows-not-portable", R"(LNK20(?:19|01).*data(?:_ptr)?<long>|\(long long, long\))",
-             "the code assumes that long has 64 bits, and on Windows it has 32",
-             "replace long with int64_t in the project's sources"),
-    explains("windows-torch-headers", R"((?i)^[a-z]:.*torch[/\\]include[/\\].*\(\d+\): error)",
-             "this torch's own headers do not compile with this nvcc and MSVC; the project is not "
-             "at fault",
-             "install a newer torch, with the CUDA toolkit that it was built with"),
     // The toolchain.
-    explains(
-        "headers-of-another-toolkit", R"re(macro "__cudaLaunch" (?:passed|requires))re",
-        "an -I option puts another CUDA release's headers before nvcc's own",
-        "make CUDA_HOME, CPATH and the project's include folders name the toolkit of this nvcc"),
+    explains("headers-of-another-toolkit", R"re(macro "__cudaLaunch" (?:passed|requires))re",
+             "an -I option puts another CUDA release's headers before nvcc's own",
+             "make CUDA_HOME, the include path's variables and the project's include folders name "
+             "the toolkit of this nvcc"),
     explains("toolkit-parts-mixed", R"(Unsupported \.version ([\d.]+); current version is)",
              R"(nvcc's parts are of different releases: its ptxas is too old for PTX \1)",
              "pip install the same version of nvidia-cuda-nvcc, nvidia-nvvm and nvidia-cuda-crt"),

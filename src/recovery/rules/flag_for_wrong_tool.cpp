@@ -19,11 +19,17 @@ constexpr std::string_view kByNvcc =
 constexpr std::string_view kHarmless =
     R"(\A--?(compress-mode|threads|split-compile|brief-diagnostics|display-error-number)\b)";
 
+// gcc's warnings, and what has no counterpart there. cl's own are /Wall, /W4, /WX, /WL and /Wv:N.
+constexpr std::string_view kGccWarning = R"(\A-W([b-uw-z][^,]{2,}|a[^l,][^,]*|v[^:,]+)\z)";
+constexpr std::string_view kIdleOnWindows = R"(\A-(W[^,]+|fPIC|fpic|pipe|pthread)\z)";
+
 std::optional<Words> for_nvcc(const CallOption& option, const Nvcc& nvcc,
                               const std::string& named) {
   if (option.words.empty()) return std::nullopt;
   const std::string& flag = option.words[0];
   if (flag.starts_with("-Werror") && option.value == named) {
+    if (kPlatform.is_windows)
+      return option.words.size() == 2 && named.starts_with('-') ? Words{named} : Words{};
     // A bare -Werror has swallowed the next flag.
     if (option.words.size() == 2 && named.starts_with('-')) return Words{"-Xcompiler", flag, named};
     return Words{"-Xcompiler", "-Werror=" + named};
@@ -31,11 +37,16 @@ std::optional<Words> for_nvcc(const CallOption& option, const Nvcc& nvcc,
   if (option.kind == Opt::kStandard && matches(option.value, R"(\A(gnu\+\+\w\w|c\+\+\d[a-z])\z)")) {
     return Words{cat("-std=c++", standard_number(option.value.substr(option.value.size() - 2)))};
   }
-  if (matches(flag, R"(\A-O(fast|[sgz])\z)")) return Words{"-Xcompiler", flag};
+  if (matches(flag, R"(\A-O(fast|[sgz])\z)"))
+    return Words{"-Xcompiler", kPlatform.is_windows ? "/O2" : flag};
   const std::string name = flag.substr(0, flag.find('='));
   if (contains(nvcc.help, cat("(", name, ")")) || contains(nvcc.help, cat("\n", name, " ")))
     return std::nullopt;
   if (matches(flag, kHarmless)) return Words{};
+  if (kPlatform.is_windows) {
+    if (flag == "-fopenmp") return Words{"-Xcompiler", "/openmp"};
+    return matches(flag, kIdleOnWindows) ? std::optional(Words()) : std::nullopt;
+  }
   // These need a library in the link too.
   if (matches(flag, R"(\A-f(sanitize|profile))")) return std::nullopt;
   if (flag.starts_with("-Wl,")) return Words{"-Xlinker", flag.substr(4)};
@@ -49,6 +60,10 @@ std::optional<Words> for_host(const CallOption& option, const Words& refused) {
   const bool passed_on = option.kind == Opt::kHostOptions;
   if (!passed_on && option.words.size() != 1) return std::nullopt;
   const std::string& flag = passed_on ? option.value : option.words[0];
+  // cl names only the first, and with a / for its -.
+  if (refused.front().starts_with('/')) {
+    return matches(flag, kGccWarning) ? std::optional(Words()) : std::nullopt;
+  }
   return has(refused, flag) && matches(flag, R"(\A-W[^,]+\z)") ? std::optional(Words())
                                                                : std::nullopt;
 }
@@ -90,7 +105,7 @@ std::optional<Finding> examine_nvcc(const Failure& failure, const std::string& n
     const auto rewrite = [&](const CallOption& option) { return for_nvcc(option, *nvcc, named); };
     offer_rewrite(*failure.call, rewrite, named, finding);
     // torch brings OpenMP's library. Without torch, the link must.
-    if (!finding.remedies.empty() && !failure.site->torch &&
+    if (!finding.remedies.empty() && !failure.site->torch && !kPlatform.is_windows &&
         contains(finding.remedies[0].change, "-fopenmp")) {
       finding.remedies[0].edits.emplace_back(
           ReplaceOptions{ToolKind::kHost, {"-shared"}, {"-shared", "-fopenmp"}});
@@ -105,7 +120,7 @@ std::optional<Finding> examine_flag_for_wrong_tool(const Failure& failure) {
     return examine_nvcc(failure, named);
   }
   Words refused = refused_flags(failure.output);
-  append(refused, extract_all(failure.output, R"(D8021 .*'([^']+)')"));
+  append(refused, extract_all(failure.output, R"(\bD8021\b.*?(/[\w=+,.:-]+))"));
   // An author needs no word on a mistyped flag.
   if (refused.empty() ||
       (failure.site != nullptr && !failure.site->may_mend_source && !failure.site->extension)) {
@@ -115,7 +130,7 @@ std::optional<Finding> examine_flag_for_wrong_tool(const Failure& failure) {
                   "remove it from the project's flags for this compiler"};
   if (failure.is_live()) {
     const auto rewrite = [&](const CallOption& option) { return for_host(option, refused); };
-    offer_rewrite(*failure.call, rewrite, refused.front(), finding);
+    offer_rewrite(*failure.call, rewrite, refused.front().substr(1), finding);
   }
   return finding;
 }

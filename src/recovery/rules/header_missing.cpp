@@ -4,8 +4,8 @@
 #include "base/files.h"
 #include "base/quote.h"
 #include "base/text.h"
+#include "recovery/choices.h"
 #include "recovery/errors.h"
-#include "recovery/rule.h"
 #include "toolchain/pattern.h"
 
 namespace ukemi::rules {
@@ -14,7 +14,8 @@ namespace {
 // From the .gitmodules above the source: one that is empty and that the command or header names.
 std::optional<Finding> unfetched_submodule(const CompilerCall& call, const std::string& header) {
   std::string root = files::real_path(call.locate(call.last_value(Opt::kInput)));
-  while (root.size() > 1 && !files::exists(root + "/.gitmodules")) root = files::parent(root);
+  while (files::parent(root) != root && !files::exists(root + "/.gitmodules"))
+    root = files::parent(root);
   const std::string listed = files::read(root + "/.gitmodules").value_or("");
   for (const std::string& path : extract_all(listed, R"(^\s*path *= *(.*\S))")) {
     const std::string folder = cat(root, "/", path);
@@ -42,7 +43,7 @@ std::optional<Finding> examine_header_missing(const Failure& failure) {
       (failure.site != nullptr && !failure.site->extension && !failure.is_nvcc())) {
     return std::nullopt;
   }
-  if (header == "crypt.h") {
+  if (header == "crypt.h" && !failure.is_on_windows()) {
     return Finding{"conda's compiler lacks crypt.h, which this Python's headers include",
                    "conda install libxcrypt; do not add /usr/include to the include path"};
   }
@@ -54,9 +55,11 @@ std::optional<Finding> examine_header_missing(const Failure& failure) {
   if (failure.is_live()) {
     if (auto finding = unfetched_submodule(*failure.call, header)) return finding;
   }
-  return Finding{cat("the header ", header, " is not on the include path"),
-                 "install the library that it belongs to and add its folder to CPATH; if it is a "
-                 "submodule of the project, run `git submodule update --init --recursive`"};
+  return Finding{
+      cat("the header ", header, " is not on the include path"),
+      cat("install the library that it belongs to and add its folder to ",
+          include_variable(failure, "CPATH"),
+          "; if it is a submodule of the project, run `git submodule update --init --recursive`")};
 }
 
 }  // namespace

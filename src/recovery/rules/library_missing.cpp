@@ -15,17 +15,14 @@ using Words = std::vector<std::string>;
 constexpr std::string_view kCannotFindLibrary =
     R"(^\S*\b(?:ld(?:\.\w+)?|mold)(?: |\xC2\xA0)?: (?:.*[^\w/-])?-l([\w.+-]*\w))";
 
-constexpr std::string_view kOfTorch = R"(\A(torch|c10))";
 constexpr std::string_view kOfDriver = R"(\A(cuda|nvidia-ml)\z)";
-constexpr std::string_view kOfCuda =
-    R"(\A(cu(da|blas|dnn|fft|file|libos|pti|rand|solver|sparse)|nccl|npp|)"
-    R"(nv(rtc|JitLink|jpeg|ToolsExt|shmem|idia-ml|ptxcompiler|vm)))";
+
 // Their sonames end in the CUDA major.
 constexpr std::string_view kFollowsMajor = R"(\A(cudart|cublas|nvrtc|nvJitLink|cupti|npp))";
 
 Words candidates(const Site& site, const std::string& name) {
   Words folders;
-  if (matches(name, kOfTorch)) {
+  if (matches(name, kTorchLibraries)) {
     if (site.torch) folders.push_back(site.torch->package + "/lib");
   } else if (matches(name, kOfDriver)) {
     // Link to a stub, and load the real one. pip's toolkits have no stubs.
@@ -33,7 +30,7 @@ Words candidates(const Site& site, const std::string& name) {
       if (!toolkit.library.empty()) folders.push_back(toolkit.library + "/stubs");
     }
     append(folders, driver_library_folders());
-  } else if (matches(name, kOfCuda)) {
+  } else if (matches(name, kCudaLibraries)) {
     for (const Toolkit& toolkit : suitable_toolkits(site)) folders.push_back(toolkit.library);
     for (const std::string& package : pip_cuda_packages(site)) folders.push_back(package + "/lib");
   }
@@ -79,7 +76,7 @@ Finding explain(const Failure& failure, const std::string& name) {
             "install a CUDA build of torch"};
   }
   std::string package = "the library's development package";
-  if (matches(name, kOfCuda)) {
+  if (matches(name, kCudaLibraries)) {
     const std::string separate = extract(name, R"(\A(cudnn|nccl))");
     package =
         cat("it (", conda_command(failure, separate.empty() ? "cuda-toolkit" : separate), ")");
@@ -119,7 +116,7 @@ Finding mend(const CompilerCall& call, const std::vector<Found>& libraries) {
 std::optional<Finding> examine_library_missing(const Failure& failure) {
   const Words names = extract_all(failure.output, kCannotFindLibrary);
   const auto is_ours = [](const std::string& name) {
-    return matches(name, kOfCuda) || matches(name, kOfTorch);
+    return matches(name, kCudaLibraries) || matches(name, kTorchLibraries);
   };
   // An author knows what a missing library means.
   if (failure.site != nullptr && !failure.site->extension && std::ranges::none_of(names, is_ours)) {
@@ -128,7 +125,7 @@ std::optional<Finding> examine_library_missing(const Failure& failure) {
   if (!failure.is_live()) return explain(failure, names.front());
   std::vector<Found> libraries;
   for (const std::string& name : names) {
-    const bool of_toolkit = matches(name, kOfCuda) && !matches(name, kOfDriver);
+    const bool of_toolkit = matches(name, kCudaLibraries) && !matches(name, kOfDriver);
     if (const auto foreign = of_toolkit ? foreign_toolkit(failure) : std::nullopt) {
       Finding finding = major_mismatch(foreign->name(), cat(failure.site->torch->cuda->major));
       finding.problem = cat("the linker cannot find lib", name, ", and ", finding.problem);

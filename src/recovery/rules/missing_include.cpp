@@ -57,7 +57,8 @@ std::optional<Finding> examine_missing_include(const Failure& failure) {
                 {},
                 cat("included ", names, " first")};
   for (const std::string& header : headers) {
-    remedy.edits.emplace_back(AddOptions{failure.call->tool(), {"-include", header}});
+    remedy.edits.emplace_back(
+        AddOptions{failure.call->tool(), forced_include(failure.call->tool(), header)});
   }
   finding.remedies = {remedy};
   return finding;
@@ -65,7 +66,7 @@ std::optional<Finding> examine_missing_include(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kMissingInclude = {"missing-include", R"((:\d+|\(\d+\)): )",
+extern const MendRule kMissingInclude = {"missing-include", R"((:\d+|\(\d+(,\d+)?\) ?): )",
                                          examine_missing_include};
 
 }  // namespace ukemi::rules

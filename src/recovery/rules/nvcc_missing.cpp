@@ -1,8 +1,8 @@
 // The nvcc that the command names is not there: CUDA_HOME is wrong, or points too deep.
 #include "base/files.h"
-#include "base/quote.h"
 #include "base/text.h"
 #include "recovery/choices.h"
+#include "recovery/errors.h"
 #include "toolchain/pattern.h"
 
 namespace ukemi::rules {
@@ -14,12 +14,15 @@ constexpr std::string_view kNoNvcc =
 
 std::optional<Finding> examine_nvcc_missing(const Failure& failure) {
   if (failure.is_live() ? !failure.is_nvcc() || files::find_program(failure.call->program())
-                        : !matches(failure.output, kNoNvcc)) {
+                        : !matches(failure.output, kNoNvcc) &&
+                              !(failure.is_nvcc() && contains(failure.output, kProgramNotFound))) {
     return std::nullopt;
   }
-  const std::string nvcc =
-      failure.is_live() ? failure.call->compiler() : extract(failure.output, kNoNvcc);
-  const std::string above = extract(nvcc, R"(\A(.+?)/+bin(?:/+nvcc)?/+bin/nvcc\z)");
+  const std::string nvcc = failure.is_live() || (failure.is_nvcc() && failure.is_on_windows())
+                               ? failure.call->compiler()
+                               : extract(failure.output, kNoNvcc);
+  const std::string above =
+      extract(nvcc, R"(\A(.+?)[\\/]+bin(?:[\\/]+nvcc(?:\.exe)?)?[\\/]+bin[\\/]nvcc(?:\.exe)?\z)");
   const std::optional<Toolkit> toolkit =
       failure.is_live() && !above.empty() ? toolkit_at(above) : std::nullopt;
   const bool is_usable =
@@ -35,7 +38,7 @@ std::optional<Finding> examine_nvcc_missing(const Failure& failure) {
     return finding;
   }
   Finding finding{cat("CUDA_HOME points inside the toolkit, so there is no nvcc at ", nvcc),
-                  "export CUDA_HOME=" + quote_word(above)};
+                  set_path_command("CUDA_HOME", above, failure.dialect)};
   if (toolkit) {
     finding.remedies = {{MendClass::kPaths,
                          Reach::kBuild,
@@ -47,7 +50,7 @@ std::optional<Finding> examine_nvcc_missing(const Failure& failure) {
 
 }  // namespace
 
-extern const MendRule kNvccMissing = {"nvcc-missing", R"(nvcc(: |'| not found))",
+extern const MendRule kNvccMissing = {"nvcc-missing", R"(nvcc(: |'| not found)|CreateProcess)",
                                       examine_nvcc_missing};
 
 }  // namespace ukemi::rules

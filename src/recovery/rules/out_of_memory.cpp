@@ -22,6 +22,10 @@ constexpr std::string_view kTerminated =
 constexpr std::string_view kAskForMore =
     "give the build more memory (Slurm's --mem, Docker's --memory) or stop other programs";
 
+constexpr std::string_view kAskWindowsForMore =
+    "stop other programs or enlarge the paging file, and use the 64-bit compiler (the x64 Native "
+    "Tools prompt)";
+
 std::string need(const Outcome& outcome) {
   if (outcome.peak_bytes == 0) return {};
   return cat("; it needed at least ", size_text(outcome.peak_bytes),
@@ -50,14 +54,19 @@ std::vector<Remedy> more_room(const Failure& failure) {
 
 std::optional<Finding> examine_out_of_memory(const Failure& failure) {
   const std::string said = tool_messages(failure.output);
-  const bool refused = matches(said, kAllocationRefused);
+  // On Windows: no memory, and the limit on committed memory.
+  const auto status = static_cast<uint32_t>(failure.exit_code);
+  const bool refused =
+      matches(said, kAllocationRefused) || status == 0xC0000017 || status == 0xC000012D;
   const bool killed = failure.exit_code == 128 + 9 || matches(said, kKilled);
   const bool terminated = failure.exit_code == 128 + 15 || matches(said, kTerminated);
   if (!refused && !killed && !terminated) return std::nullopt;
   const std::string problem = refused ? "the compiler could not get the memory that it needs"
                                       : "the compiler was killed, most likely for lack of memory";
   const std::string fix =
-      cat(refused ? "raise the limit that `ulimit -v` shows, or " : "", kAskForMore);
+      failure.is_on_windows()
+          ? std::string(kAskWindowsForMore)
+          : cat(refused ? "raise the limit that `ulimit -v` shows, or " : "", kAskForMore);
   if (failure.site == nullptr) {
     return Finding{problem,
                    fix + ": a .cu file with torch's headers needs about 3 GB for each " +

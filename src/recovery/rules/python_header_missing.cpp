@@ -1,12 +1,12 @@
 // Python.h is missing. Only the headers of exactly this Python will do: others build and misbehave.
-#include "base/environment.h"
+
 #include "base/files.h"
-#include "base/lists.h"
+
 #include "base/text.h"
 #include "recovery/errors.h"
 #include "recovery/rule.h"
-#include "toolchain/compilers.h"
 #include "toolchain/pattern.h"
+#include "toolchain/python.h"
 
 namespace ukemi::rules {
 namespace {
@@ -14,21 +14,12 @@ namespace {
 // "3.12", or "3.13t" for a free-threaded one.
 std::string python_version(const Failure& failure) {
   if (failure.call == nullptr) return {};
-  return extract(join(failure.call->include_folders(), "\n"), R"(/python(3\.\d+t?)(?:/|$))");
-}
-
-std::vector<std::string> prefixes(const Site& site) {
-  std::vector<std::string> all;
-  if (site.torch) all = {base_python(*site.torch), site.torch->prefix};
-  for (const std::string& prefix : site.host->settings().search_path) {
-    all.push_back(prefix);
-    append(all, files::list(prefix));
+  if (failure.is_on_windows()) {
+    const bool known =
+        failure.site != nullptr && failure.site->torch && failure.site->torch->python;
+    return known ? failure.site->torch->python->name() : "";
   }
-  append(all, conda_environments());
-  append(all, {"/usr/local", "/usr"});
-  append(all, files::list(environment("HOME") + "/.pyenv/versions"));
-  append(all, files::list(user_folder("XDG_DATA_HOME", ".local/share") + "/uv/python"));
-  return all;
+  return extract(join(failure.call->include_folders(), "\n"), R"(/python(3\.\d+t?)(?:/|$))");
 }
 
 std::optional<Finding> examine_python_header_missing(const Failure& failure) {
@@ -38,11 +29,17 @@ std::optional<Finding> examine_python_header_missing(const Failure& failure) {
       cat("the headers of Python", version.empty() ? "" : " ", version, " are not installed"),
       cat("apt install python", version.empty() ? "3" : version,
           "-dev, or use a Python from conda or uv, which brings them")};
+  if (failure.is_on_windows()) {
+    finding.fix =
+        "install this very Python version from python.org, conda or uv, and copy its folders "
+        "`include` and `libs` beside python.exe; an embedded Python has neither";
+  }
   if (!failure.is_live() || version.empty()) return finding;
   const std::string stated = cat("PY_VERSION +\"", extract(version, R"(([\d.]+))"), R"(\.)");
-  for (const std::string& prefix : prefixes(*failure.site)) {
-    const std::string folder = cat(prefix, "/include/python", version);
-    if (!prefix.starts_with('/') || !files::exists(folder + "/Python.h") ||
+  for (const std::string& prefix : python_prefixes(failure.host(), failure.site->torch)) {
+    const std::string folder =
+        cat(prefix, "/include", failure.is_on_windows() ? "" : "/python" + version);
+    if (!files::exists(folder + "/Python.h") ||
         !matches(files::read(folder + "/patchlevel.h").value_or(""), stated)) {
       continue;
     }

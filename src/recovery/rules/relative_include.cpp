@@ -13,7 +13,7 @@ std::vector<CallOption> lost_folders(const CompilerCall& call) {
   std::vector<CallOption> lost = call.options();
   std::erase_if(lost, [&](const CallOption& option) {
     return (option.kind != Opt::kInclude && option.kind != Opt::kSystemInclude) ||
-           option.value.starts_with('/') || files::exists(call.locate(option.value));
+           files::is_absolute(option.value) || files::exists(call.locate(option.value));
   });
   return lost;
 }
@@ -44,9 +44,11 @@ std::optional<Finding> examine_relative_include(const Failure& failure) {
     const std::string folder = files::real_path(files::resolve(root, option.value));
     if (!files::is_folder(folder)) continue;
     names.push_back(option.value);
-    for (const ToolKind tool : {ToolKind::kNvcc, ToolKind::kHost}) {
+    for (const ToolKind tool : {ToolKind::kNvcc, usual_host_tool()}) {
       remedy.edits.emplace_back(ReplaceOptions{
-          tool, option.words, {option.kind == Opt::kInclude ? "-I" : "-isystem", folder}});
+          tool,
+          option.words,
+          {option.kind == Opt::kInclude || tool == ToolKind::kMsvc ? "-I" : "-isystem", folder}});
     }
   }
   return Finding{cat("the include folder ", join(names, ", "),

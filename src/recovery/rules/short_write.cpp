@@ -18,11 +18,14 @@ Remedy once_more() {
 
 Finding blame_temp(const Failure& failure, const std::string& symptom) {
   if (!failure.is_live()) {
+    if (failure.is_on_windows()) {
+      return {symptom + ": TEMP may have been full for a moment", temp_advice(failure.dialect)};
+    }
     return {symptom + ": TMPDIR may have been full for a moment",
             "build again, with TMPDIR on a disk that has some gigabytes free"};
   }
   Finding finding = blame_temp_folder(inspect_folder(failure.site->temp_folder));
-  finding.problem = cat(symptom, ": TMPDIR (\"", failure.site->temp_folder,
+  finding.problem = cat(symptom, ": ", temp_variable(), " (\"", failure.site->temp_folder,
                         "\") may have been full for a moment");
   Remedy remedy = once_more();
   if (!finding.remedies.empty()) {

@@ -63,7 +63,7 @@ std::optional<Finding> examine_space_in_path(const Failure& failure) {
   }
   Remedy remedy{MendClass::kPaths, Reach::kSiblings, {}, "quoted it"};
   std::string first;
-  if (call.compiler_is_split() && files::is_program(call.program())) {
+  if (call.compiler_is_split() && !failure.is_on_windows() && files::is_program(call.program())) {
     first = call.compiler();
     remedy.edits.emplace_back(ReplaceCompiler{first, first});
   }
@@ -72,7 +72,7 @@ std::optional<Finding> examine_space_in_path(const Failure& failure) {
         names_path(call.options()[i]) ? rejoin(call, i) : std::nullopt;
     if (!edit) continue;
     if (first.empty()) first = edit->to.back();
-    for (const ToolKind tool : {ToolKind::kNvcc, ToolKind::kHost}) {
+    for (const ToolKind tool : {ToolKind::kNvcc, usual_host_tool()}) {
       edit->tool = tool;
       remedy.edits.emplace_back(*edit);
     }

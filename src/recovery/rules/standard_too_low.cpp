@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view kDemand =
     R"((?i)(?:needs?|requires?(?: at least)?|compiled? with) C\+\+ ?(\d\d)|)"
     R"(C\+\+ ?(\d\d) (?:or (?:later|newer|higher).*|is |support is )required|)"
-    R"(-std=(?:c|gnu)\+\+(\d\d)|is a C\+\+(\d\d) (?:extension|feature))";
+    R"((?:-std=|/std:)(?:c|gnu)\+\+(\d\d)|is a C\+\+(\d\d) (?:extension|feature))";
 
 // gcc's note on a name or keyword of a later standard, in any language.
 constexpr std::string_view kNote =
@@ -38,12 +38,22 @@ std::pair<int, int> standards_asked(std::string_view output) {
 std::optional<Finding> examine_standard_too_low(const Failure& failure) {
   const auto [stated, implied] = standards_asked(failure.output);
   const int needed = std::max(stated, implied);
+  const bool is_msvc = failure.call != nullptr ? failure.call->tool() == ToolKind::kMsvc
+                                               : matches(failure.output, R"(\bC\d{4}:)");
+  const std::string flag = standard_flag(is_msvc ? ToolKind::kMsvc : ToolKind::kHost, needed);
   int lowest = 0;
   if (failure.call != nullptr) {
     std::string options;
     for (const CallOption& option : failure.call->options())
       options += join(option.words, "=") + "\n";
-    for (const std::string& name : extract_all(options, R"(-std=(?:c|gnu)\+\+(\w\w))")) {
+    // cl ignores gcc's flag, and takes C++14 unless it is told otherwise.
+    if (is_msvc)
+      options = failure.call->has(Opt::kStandard)
+                    ? "/std:" + failure.call->last_value(Opt::kStandard)
+                    : "/std:c++14";
+    if (contains(options, ":c++latest")) return std::nullopt;
+    for (const std::string& name :
+         extract_all(options, R"((?:-std=|[-/]std:)(?:c|gnu)\+\+(\w\w))")) {
       lowest = lowest == 0 ? standard_number(name) : std::min(lowest, standard_number(name));
     }
   }
@@ -52,20 +62,19 @@ std::optional<Finding> examine_standard_too_low(const Failure& failure) {
   Finding finding{
       cat("the code or its headers need C++", needed, ", and the project asks for ",
           lowest == 0 ? "an older standard" : cat("C++", lowest == 3 ? "03" : cat(lowest))),
-      cat(lowest == 0 ? "compile the project with" : "change every -std= in the project's flags to",
-          " -std=c++", needed)};
+      (lowest == 0 || is_msvc ? "compile the project with "
+                              : "change every -std= in the project's flags to ") +
+          flag};
   if (failure.is_live()) {
-    finding.remedies = {{MendClass::kSource,
-                         Reach::kBuild,
-                         {RaiseStandard{needed}},
-                         cat("compiled with -std=c++", needed)}};
+    finding.remedies = {
+        {MendClass::kSource, Reach::kBuild, {RaiseStandard{needed}}, "compiled with " + flag}};
   }
   return finding;
 }
 
 }  // namespace
 
-extern const MendRule kStandardTooLow = {"standard-too-low", R"((:\d+|\(\d+\)): )",
+extern const MendRule kStandardTooLow = {"standard-too-low", R"((:\d+|\(\d+(,\d+)?\) ?): )",
                                          examine_standard_too_low};
 
 }  // namespace ukemi::rules

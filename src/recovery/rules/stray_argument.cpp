@@ -6,10 +6,35 @@
 namespace ukemi::rules {
 namespace {
 
+// To nvcc, a word that starts with / is a file.
+std::optional<Finding> msvc_flags_for_nvcc(const Failure& failure) {
+  std::vector<std::string> flags;
+  Remedy remedy{MendClass::kSource, Reach::kSiblings};
+  for (const std::string& word : failure.call->values(Opt::kInput)) {
+    // A macro or a standard for cl alone would part the host's code from the device's.
+    if (!matches(
+            word,
+            R"(\A/(O\w+|W\w+|wd\d+|EH\w+|M[DTP]d?|Z\w(:[\w-]+)?|bigobj|openmp|utf-8|permissive-)\z)"))
+      continue;
+    flags.push_back(word);
+    remedy.edits.emplace_back(ReplaceOptions{ToolKind::kNvcc, {word}, {"-Xcompiler", word}});
+  }
+  if (flags.empty()) return std::nullopt;
+  remedy.change = cat("passed ", join(flags, " "), " on to cl");
+  Finding finding{
+      cat("nvcc took cl's flag ", flags.front(), " for a second input file"),
+      "in the project's nvcc flags, put -Xcompiler before " + join(flags, " and before ")};
+  if (failure.is_live()) finding.remedies = {remedy};
+  return finding;
+}
+
 std::optional<Finding> examine_stray_argument(const Failure& failure) {
   Finding finding{"nvcc took a word of the command for a second input file",
                   "remove or quote that word in the project's nvcc flags"};
   if (failure.call == nullptr) return finding;
+  if (failure.is_on_windows()) {
+    if (std::optional<Finding> flags = msvc_flags_for_nvcc(failure)) return flags;
+  }
   const std::vector<CallOption>& options = failure.call->options();
   for (size_t i = 1; i < options.size(); ++i) {
     const CallOption& before = options[i - 1];

@@ -14,13 +14,13 @@ constexpr std::string_view kCertain =
     R"(^<built-in>: .*No space left|tmpxft_.*keyword=value|opening output file .*tmpxft_|)"
     R"(Cannot create temporary file|unable to make temporary file|ptxas fatal *: (Internal error: )"
     R"(writing file|Output file .* could not be opened)|Could not (open|write) \w* ?file .*tmpxft_|)"
-    R"(nvFatbin error: empty input)";
+    R"(nvFatbin error: empty input|\bD80(37|50)\b|\bC108[358]\b.*_CL_|LNK1104.*\blnk\w*\.tmp)";
 
 // Most of these have other causes too.
 constexpr std::string_view kTempTrouble =
     R"(No space left|quota exceeded|Failed to preprocess host compiler properties|)"
     R"(Segmentation fault|tmpxft_|/cc\w{6}\.|keyword=value|temporary file|writing (generated|file)|)"
-    R"(nvFatbin error)";
+    R"(nvFatbin error|D80(37|50)|_CL_|\.tmp\b|enough space)";
 
 bool looks_like_a_short_write(std::string_view output) {
   const std::vector<CompileError> errors = errors_in(output);
@@ -48,6 +48,10 @@ std::optional<Finding> examine_tmpdir(const Failure& failure) {
   if (!failure.is_live()) {
     const bool alone = matches(failure.output, R"(\A\s*nvcc fatal *: Failed to preprocess host)");
     if (!alone && !is_to_blame(failure, {})) return std::nullopt;
+    if (failure.is_on_windows()) {
+      return Finding{"the folder for temporary files (TEMP or TMP) is full or cannot be written",
+                     temp_advice(failure.dialect)};
+    }
     return Finding{
         "the folder for temporary files (TMPDIR, else /tmp) is full or cannot be written",
         "export TMPDIR=a folder on a disk with some gigabytes free"};

@@ -1,6 +1,5 @@
 // nvcc runs but cannot find its own headers or tools: it is a lone link, or half a toolkit.
 #include "base/files.h"
-#include "base/quote.h"
 #include "base/text.h"
 #include "recovery/choices.h"
 #include "toolchain/probes.h"
@@ -20,9 +19,10 @@ std::optional<Finding> examine_toolkit_incomplete(const Failure& failure) {
   const std::string real = files::real_path(named);
   const std::optional<Toolkit> toolkit = toolkit_at(files::parent(files::parent(real)));
   if (toolkit && files::parent(real) != files::real_path(files::parent(named)) &&
-      nvcc_works(failure.host(), real, failure.call->last_value(Opt::kHostCompiler))) {
+      nvcc_works(failure.host(), real, failure.call->last_value(Opt::kHostCompiler),
+                 failure.call->environment())) {
     return Finding{cat(named, " is a symbolic link, and nvcc looks for its toolkit beside it"),
-                   "export CUDA_HOME=" + quote_word(toolkit->root),
+                   set_path_command("CUDA_HOME", toolkit->root),
                    {{MendClass::kPaths,
                      Reach::kSiblings,
                      {ReplaceCompiler{failure.call->compiler(), real}},

@@ -1,0 +1,82 @@
+// MSVC is not on PATH, or its headers and libraries and the Windows SDK's are not in INCLUDE and
+// LIB: vcvars has not been run, or has been run for x86.
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "recovery/errors.h"
+#include "recovery/msvc_choice.h"
+#include "toolchain/pattern.h"
+
+namespace ukemi::rules {
+namespace {
+
+constexpr std::string_view kClNotFound =
+    R"(Cannot find compiler 'cl\.exe'|'where', 'cl'|Microsoft Visual C\+\+ [\d.]+ (or greater )?is)";
+constexpr std::string_view kMsvcHeaders =
+    R"(\A((corecrt|crtdefs|vcruntime|basetsd|io|[Ww]indows|assert|limits|math|std(def|io|lib|int|arg))"
+    R"(|string)\.h|c(assert|math|std(def|io|lib|int|arg)|string)|algorithm|atomic|iostream|memory|)"
+    R"(new|string|type_traits|utility|vector)\z)";
+constexpr std::string_view kMsvcLibraries =
+    R"((?i)\A(msvcprtd?|msvcrtd?|libcp?mtd?|oldnames|(lib)?(ucrt|vcruntime)d?|kernel32|uuid)\z)";
+// What the tools for x86 make of a build for x64.
+constexpr std::string_view kOfX86 = R"(LNK1112|cudafe\+\+' died with status 0xC0000005)";
+
+// CreateProcess does not say which program it has not found.
+bool cannot_start_msvc(const Failure& failure) {
+  return contains(failure.output, kProgramNotFound) && failure.call != nullptr &&
+         matches(files::name(forward_slashes(failure.call->compiler())),
+                 R"((?i)\A(cl|link)(\.exe)?\z)");
+}
+
+bool runs_x86_tools(const Failure& failure) {
+  return failure.is_live() && matches(failure.output, kOfX86) &&
+         failure.call->variable("VSCMD_ARG_TGT_ARCH") == "x86";
+}
+
+std::string environment_fault(const Failure& failure) {
+  if (matches(failure.output, kClNotFound) || cannot_start_msvc(failure))
+    return "MSVC is not on PATH";
+  if (runs_x86_tools(failure)) return "MSVC's environment is loaded for x86, not for x64";
+  std::string file = missing_header(failure.output);
+  if (!matches(file, kMsvcHeaders)) {
+    const std::string library = missing_windows_library(failure.output);
+    if (!matches(library, kMsvcLibraries)) return {};
+    file = library + ".lib";
+  }
+  return cat(file, ", which is MSVC's or the Windows SDK's, is not found");
+}
+
+std::optional<Finding> examine_msvc_environment(const Failure& failure) {
+  if (failure.call != nullptr && failure.call->tool() == ToolKind::kHost) return std::nullopt;
+  Finding finding{
+      environment_fault(failure),
+      cat("build from the \"x64 Native Tools Command Prompt\"; if there is none, ", kInstallMsvc)};
+  if (finding.problem.empty()) return std::nullopt;
+  if (!failure.is_live()) return finding;
+
+  // The user's own choice comes first, and then one that nvcc will accept.
+  const std::optional<MsvcToolset> used = toolset_in_use(*failure.call);
+  const std::optional<Toolkit> toolkit = toolkit_in_use(*failure.site);
+  std::vector<MsvcToolset> toolsets = find_toolsets(failure.host());
+  if (used && files::is_program(used->program("cl"))) toolsets.insert(toolsets.begin(), *used);
+  std::stable_partition(toolsets.begin(), toolsets.end(), [&](const MsvcToolset& toolset) {
+    return !toolkit || go_together(*toolkit, toolset);
+  });
+  finding.fix = kInstallMsvc;
+  if (toolsets.empty()) finding.obstacle = "no Visual Studio with C++ is installed";
+  const std::string target = failure.call->variable("VSCMD_ARG_TGT_ARCH");
+  const bool may_be_meant = !failure.site->extension && !target.empty() && target != "x64";
+  if (!may_be_meant) offer_toolset(failure, toolsets, MendClass::kPaths, finding);
+  return finding;
+}
+
+}  // namespace
+
+extern const MendRule kMsvcEnvironment = {
+    "windows-msvc-environment",
+    R"(cl\.exe'|'where', 'cl'|Visual C\+\+|CreateProcess|C1083|C1034|file not found|)"
+    R"(cannot open source|(?i:\.lib\b)|LNK1112|0xC0000005)",
+    examine_msvc_environment};
+
+}  // namespace ukemi::rules

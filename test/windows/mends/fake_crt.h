@@ -1,0 +1,37 @@
+// A stand-in for the headers of MSVC and the Windows SDK: as much as CUDA's own headers need.
+#pragma once
+#define NULL 0
+#define _CRTIMP
+#define _ACRTIMP
+#define _CRTIMP_ALT
+#define _CRT_JIT_INTRINSIC
+#define _CRTNOALIAS
+#define _CRTRESTRICT
+#define __CRTDECL
+#define INT_MAX 2147483647
+#define UINT_MAX 4294967295U
+typedef unsigned long long size_t;
+typedef long long ptrdiff_t;
+typedef long clock_t;
+extern "C" int atexit(void (*)(void));
+template <class T>
+bool isinf(T);
+template <class T>
+bool isnan(T);
+template <class T>
+bool isfinite(T);
+namespace std {
+template <bool, class T>
+using enable_if_t = T;
+template <class T>
+constexpr bool is_arithmetic_v = true;
+template <class T, class U>
+using _Common_float_type_t = double;
+template <class T>
+T&& forward(T&);
+template <class T>
+struct function {
+  template <class F>
+  function(F) {}
+};
+}  // namespace std
