@@ -7,16 +7,27 @@ import asyncio
 import os
 import sys
 
-from rattler import Platform, VirtualPackage, install, solve
+from rattler import (
+    GenericVirtualPackage,
+    PackageName,
+    Platform,
+    Version,
+    VirtualPackage,
+    install,
+    solve,
+)
 
 
 async def create(prefix: str, specs: list[str]) -> None:
     platform = Platform(os.environ.get("CONDA_SUBDIR", str(Platform.current())))
+    machine = [package.into_generic() for package in VirtualPackage.detect()]
+    if platform.is_windows:
+        machine.append(GenericVirtualPackage(PackageName("__win"), Version("10"), "0"))
     records = await solve(
         ["conda-forge"],
         specs,
         platforms=[platform, "noarch"],
-        virtual_packages=VirtualPackage.detect(),
+        virtual_packages=machine,
     )
     await install(records, prefix, platform=platform, show_progress=False)
 

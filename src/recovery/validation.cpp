@@ -22,7 +22,7 @@ Cubins cubins_in(const std::string& path) {
 
 bool is_cut_depfile(const std::string& text, const CompilerCall& call) {
   constexpr size_t kSmallestBlock = 512;
-  if (text.ends_with('\n')) return text.ends_with("\\\n");
+  if (text.ends_with('\n')) return text.ends_with("\\\n") || text.ends_with("\\\r\n");
   if (text.size() % kSmallestBlock == 0) return true;
   // A wrapper that writes the file itself may leave out the last line break.
   const std::string last = extract(text, R"(((?:\\ |\S)+)\z)");

@@ -14,6 +14,10 @@ typedef unsigned long long size_t;
 typedef long long ptrdiff_t;
 typedef long clock_t;
 extern "C" int atexit(void (*)(void));
+extern "C" void exit(int);
+extern "C" unsigned short _byteswap_ushort(unsigned short);
+extern "C" unsigned long _byteswap_ulong(unsigned long);
+extern "C" unsigned long long _byteswap_uint64(unsigned long long);
 template <class T>
 bool isinf(T);
 template <class T>

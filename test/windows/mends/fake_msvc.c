@@ -1,6 +1,7 @@
 // A stand-in for MSVC's cl.exe and link.exe, which cannot be had here. It takes its name and its
 // version from its path, logs each call, replays a recorded message if it is told to, and otherwise
-// hands the work to the real clang-cl or lld-link inside FAKE_ZIG.
+// hands the work to the real clang-cl or lld-link inside FAKE_ZIG. As vswhere.exe it prints
+// FAKE_INSTALLATION, since the real one asks a component of Visual Studio's installer.
 //
 // FAKE_LOG     a folder that gets a file for each call: path, arguments and environment, in UTF-16
 // FAKE_REPLAY  a file whose content is printed, with FAKE_CODE (2) as the exit code,
@@ -77,6 +78,7 @@ static int refuse(int links, wchar_t** words) {
 int wmain(int count, wchar_t** words) {
   static wchar_t self[kLongest], line[kLongest];
   GetModuleFileNameW(NULL, self, kLongest);
+  if (wcsstr(self, L"vswhere.exe")) return printf("%ls\n", setting(L"FAKE_INSTALLATION")) < 0;
   const int links = wcsstr(self, L"link.exe") != NULL;
   const int minor = _wtoi(wcsstr(self, L"MSVC\\14.") + 8);
   log_call(self);
