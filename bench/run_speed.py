@@ -20,7 +20,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -106,6 +106,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--ukemi", type=Path, default=HERE.parent / "build/bin/ninja")
     parser.add_argument("--sdists", type=Path, default=Path("sdists"))
     parser.add_argument("--work", type=Path, help="build here, and keep the folders")
+    parser.add_argument("--until", choices=EDITS, help="end a series of edits with this row")
     parser.add_argument(
         "only",
         nargs="*",
@@ -129,6 +130,8 @@ def measure_all(options: argparse.Namespace, work: Path) -> list[Measure]:
 
     def run(subject: Subject, name: str) -> list[Measure]:
         series = SERIES[name]
+        if options.until in series.rows:
+            series = replace(series, rows=series.rows[: series.rows.index(options.until) + 1])
         ninja = options.stock if series.arm in ("ninja", "threads") else options.ukemi
         folder = work / f"{subject.name}.{name}"
         runner = Runner(subject, series, ninja.absolute(), folder, work / "sources")
@@ -153,7 +156,7 @@ def main() -> int:
         measures = measure_all(options, (options.work or Path(scratch)).absolute())
     print(table(measures))
     if not all(measure.checked for measure in measures):
-        print("There is no GPU, so no result was checked.")
+        print("There is no GPU, so no kernel was run: only the objects were compared.")
     for measure in differing(measures):
         print(f"The objects differ from stock ninja's: {measure}")
     return 1 if differing(measures) else 0
