@@ -8,6 +8,7 @@ import os
 import sys
 
 from rattler import (
+    BuildString,
     GenericVirtualPackage,
     PackageName,
     Platform,
@@ -22,7 +23,7 @@ async def create(prefix: str, specs: list[str]) -> None:
     platform = Platform(os.environ.get("CONDA_SUBDIR", str(Platform.current())))
     machine = [package.into_generic() for package in VirtualPackage.detect()]
     if platform.is_windows:
-        machine.append(GenericVirtualPackage(PackageName("__win"), Version("10"), "0"))
+        machine.append(GenericVirtualPackage(PackageName("__win"), Version("10"), BuildString("0")))
     records = await solve(
         ["conda-forge"],
         specs,

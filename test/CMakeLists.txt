@@ -1,6 +1,8 @@
 # The unit tests: one program from every source under unit/.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
+list(FILTER sources EXCLUDE REGEX "${UKEMI_OTHER_PLATFORM}")
 add_executable(unit_tests ${sources})
+ukemi_windows_manifest(unit_tests)
 target_link_libraries(unit_tests PRIVATE ukemi_app fuzz_targets third_party::catch2 ukemi_warnings)
 target_include_directories(unit_tests PRIVATE unit)
 target_compile_definitions(unit_tests PRIVATE FUZZ_CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus")

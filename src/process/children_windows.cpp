@@ -19,26 +19,6 @@ constexpr uint64_t kDrainMs = 300;   // For the last words of what outlives a co
 constexpr uint64_t kGraceMs = 3000;  // To clean up after an interrupt.
 constexpr DWORD kEndedByCtrlC = 0xC000013A;
 
-// Wakes the loop, from one of Windows' own threads, when the process has exited.
-class ExitWatch {
- public:
-  ExitWatch(HANDLE process, uv_async_t* waker) {
-    RegisterWaitForSingleObject(&wait_, process, wake, waker, INFINITE, WT_EXECUTEONLYONCE);
-  }
-  ExitWatch(const ExitWatch&) = delete;
-  ExitWatch& operator=(const ExitWatch&) = delete;
-  ~ExitWatch() {
-    if (wait_ != nullptr) UnregisterWaitEx(wait_, INVALID_HANDLE_VALUE);
-  }
-
- private:
-  static void CALLBACK wake(void* waker, BOOLEAN /*timed_out*/) {
-    uv_async_send(static_cast<uv_async_t*>(waker));
-  }
-
-  HANDLE wait_ = nullptr;
-};
-
 Error refusal(const std::string& command, const Error& cause) {
   constexpr size_t kLongestCommand = 32766;
   const bool is_too_long = wide(command).size() > kLongestCommand;
@@ -98,6 +78,26 @@ class Children::State {
   }
 
  private:
+  // Wakes the loop, from one of Windows' own threads, when the process has exited.
+  class ExitWatch {
+   public:
+    ExitWatch(HANDLE process, uv_async_t* waker) {
+      RegisterWaitForSingleObject(&wait_, process, wake, waker, INFINITE, WT_EXECUTEONLYONCE);
+    }
+    ExitWatch(const ExitWatch&) = delete;
+    ExitWatch& operator=(const ExitWatch&) = delete;
+    ~ExitWatch() {
+      if (wait_ != nullptr) UnregisterWaitEx(wait_, INVALID_HANDLE_VALUE);
+    }
+
+   private:
+    static void CALLBACK wake(void* waker, BOOLEAN /*timed_out*/) {
+      uv_async_send(static_cast<uv_async_t*>(waker));
+    }
+
+    HANDLE wait_ = nullptr;
+  };
+
   struct Child {
     State* owner;
     bool console;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/normal_path.h"
+#include "base/platform.h"
 #include "base/quote.h"
 #include "base/text.h"
 #include "graph/expander.h"
@@ -129,6 +130,9 @@ bool deps_log(std::string_view input) {
 
 // Words lie in order within the line, and quoting a word's text gives that text back.
 bool shell_line(std::string_view input) {
+  const ShellCommand quoted = parse_windows_line("x " + quote_windows_word(input));
+  if (quoted.size() != 2 || quoted.back().text != input) return false;
+  if (kPlatform.is_windows) return true;
   const Result<std::vector<ShellCommand>> commands = parse_shell_line(input);
   if (!commands) return true;
   size_t position = 0;

@@ -4,6 +4,7 @@
 #include "base/name_table.h"
 #include "base/normal_path.h"
 #include "base/options.h"
+#include "base/platform.h"
 #include "base/spelling.h"
 #include "base/text.h"
 
@@ -42,7 +43,7 @@ TEST_CASE("Paths are made normal by their text") {
       {"../../a", "../../a"},
       {"..//a", "../a"},
       {"/", "/"},
-      {"//a/../b", "/b"},
+      {"//a/../b", kPlatform.is_windows ? "//b" : "/b"},
       {"/../a", "/../a"},
       {"a/.hidden/..b", "a/.hidden/..b"},
       {"", ""},

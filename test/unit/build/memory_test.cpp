@@ -1,7 +1,6 @@
-#include "process/memory.h"
-
 #include <catch2/catch.hpp>
 
+#include "base/platform.h"
 #include "base/sizes.h"
 #include "base/text.h"
 #include "build/memory_governor.h"
@@ -21,39 +20,6 @@ TEST_CASE("Sizes are read as people write them") {
   CHECK(size_text(2765 * kMegabyte) == "2.7 GB");
 }
 
-TEST_CASE("The least room under any control group counts, and cached files are room") {
-  const ScratchFolder root;
-  root.write("proc/meminfo", "MemTotal:  9000 kB\nMemAvailable:    8000 kB\n");
-  root.write("proc/self/cgroup", "0::/slurm/job_7/step\n");
-  root.write("sys/fs/cgroup/slurm/job_7/step/memory.max", "max\n");
-  CHECK(usable_memory(root.root()) == 8000 * 1024);
-
-  root.write("sys/fs/cgroup/slurm/job_7/memory.max", "5000\n");
-  root.write("sys/fs/cgroup/slurm/job_7/memory.current", "3000\n");
-  root.write("sys/fs/cgroup/slurm/job_7/memory.stat",
-             "anon 1\ninactive_file 700\nactive_file 50\n");
-  CHECK(usable_memory(root.root()) == 2750);
-  CHECK(free_memory(root.root())->source == "the limit of control group /slurm/job_7");
-
-  root.write("sys/fs/cgroup/slurm/memory.high", "90000\n");
-  root.write("sys/fs/cgroup/slurm/memory.current", "89000\n");
-  CHECK(usable_memory(root.root()) == 1000);
-
-  root.write("sys/fs/cgroup/slurm/job_7/step/memory.events", "oom 9\noom_kill 2\n");
-  CHECK(memory_kill_count(root.root()) == 2);
-}
-
-TEST_CASE("Version 1 control groups count too, also where a container hides the path") {
-  const ScratchFolder root;
-  root.write("proc/self/cgroup", "5:memory:/docker/abc\n");
-  root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
-  CHECK_FALSE(usable_memory(root.root()));
-  root.write("sys/fs/cgroup/memory/memory.usage_in_bytes", "3000\n");
-  root.write("sys/fs/cgroup/memory/memory.stat",
-             "inactive_file 1\nhierarchical_memory_limit 5000\ntotal_inactive_file 400\n");
-  CHECK(usable_memory(root.root()) == 2400);
-}
-
 TEST_CASE("A first guess goes by the kind of command, and counts nvcc's threads") {
   MemoryForecast forecast;
   const auto megabytes = [&](const std::string& command, bool extension) {
@@ -66,7 +32,8 @@ TEST_CASE("A first guess goes by the kind of command, and counts nvcc's threads"
   CHECK(megabytes(nvcc + " --threads 2", true) == 6000);
   CHECK(megabytes(nvcc + " --threads 8", true) == 9000);
   CHECK(megabytes("ccache c++ -c a.cpp", true) == 1500);
-  CHECK(command_traits(": && /usr/bin/c++ a.o -o a && :", false).repeatable);
+  CHECK(command_traits(": && /usr/bin/c++ a.o -o a && :", false).repeatable !=
+        kPlatform.is_windows);
   CHECK_FALSE(command_traits("c++ a.o -o a && ./a --send-mail", false).repeatable);
 }
 

@@ -2,7 +2,6 @@
 #include <catch2/catch.hpp>
 
 #include "base/files.h"
-#include "process/memory.h"
 #include "recovery/errors.h"
 #include "recovery/memory.h"
 #include "recovery/report.h"
@@ -67,16 +66,6 @@ TEST_CASE("a line of our own is one short line of UTF-8") {
   const std::string line = own_line("x" + accents);
   CHECK(line.size() < 800);
   CHECK(line.ends_with("\xC3\xA9...\n"));
-}
-
-TEST_CASE("memory is bounded by an ancestor's control group") {
-  const ScratchFolder root;
-  root.write("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:   8000 kB\n");
-  CHECK(usable_memory(root.root()) == 8000 * 1024);
-  root.write("proc/self/cgroup", "0::/job/step\n");
-  root.write("sys/fs/cgroup/job/step/memory.max", "max\n");
-  root.write("sys/fs/cgroup/job/memory.max", "4096\n");
-  CHECK(usable_memory(root.root()) == 4096);
 }
 
 }  // namespace

@@ -43,8 +43,8 @@ int wmain(int count, wchar_t** words) {
   } else if (!wcscmp(verb, L"leave")) { /* Starts a command line, and does not wait for it. */
     STARTUPINFOW startup = {.cb = sizeof startup, .dwFlags = STARTF_USESTDHANDLES};
     PROCESS_INFORMATION started;
-    return !CreateProcessW(NULL, words[2], NULL, NULL, FALSE, DETACHED_PROCESS, NULL, NULL, &startup,
-                           &started);
+    return !CreateProcessW(NULL, words[2], NULL, NULL, FALSE, DETACHED_PROCESS, NULL, NULL,
+                           &startup, &started);
   } else if (!wcscmp(verb, L"kill")) {
     return !TerminateProcess(OpenProcess(PROCESS_TERMINATE, FALSE, _wtoi(words[2])), 9);
   } else if (!wcscmp(verb, L"ends")) { /* Within that many milliseconds. */

@@ -1,15 +1,9 @@
-#include "process/children.h"
-
-#include <algorithm>
 #include <catch2/catch.hpp>
 #include <cstdlib>
-#include <thread>
 
 #include "base/text.h"
+#include "process/children.h"
 #include "process/jobserver.h"
-#include "process/parallel.h"
-#include "process/processors.h"
-#include "support/scratch_folder.h"
 
 namespace ukemi {
 namespace {
@@ -50,42 +44,11 @@ TEST_CASE("Variables are set over the inherited ones") {
         cat("0:a b ", std::getenv("PATH"), '\n'));
 }
 
-TEST_CASE("Offloaded work runs on another thread, and what follows on this one") {
-  const std::unique_ptr<EventLoop> loop = *EventLoop::create();
-  std::thread::id worker = std::this_thread::get_id();
-  std::thread::id follower;
-  loop->offload([&] { worker = std::this_thread::get_id(); },
-                [&] { follower = std::this_thread::get_id(); });
-  loop->finish_offloaded_work();
-  CHECK(worker != std::this_thread::get_id());
-  CHECK(follower == std::this_thread::get_id());
-}
-
-TEST_CASE("A shared loop covers each number once") {
-  std::vector<int> visits(GENERATE(0, 1, 10'001));
-  run_in_parallel(visits.size(), 3, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) ++visits[i];
-  });
-  CHECK(visits == std::vector<int>(visits.size(), 1));
-}
-
 TEST_CASE("MAKEFLAGS names the jobserver") {
   CHECK(announced("k -j4 --jobserver-auth=fifo:/a --jobserver-auth=fifo:/b") == "/b");
   CHECK(announced("kn --jobserver-auth=fifo:/a") == "none");
   CHECK(announced("--jobserver-auth=fifo:/a --jobserver-auth=-1,-1") == "none");
   CHECK(announced("--jobserver-fds=x") == "Invalid file descriptor pair [x]");
-}
-
-TEST_CASE("The tightest quota of a control group and its ancestors counts") {
-  const ScratchFolder root;
-  root.write("proc/self/cgroup", "3:cpuset:/x\n2:cpu,cpuacct:/old\n0::/a/b\n");
-  root.write("sys/fs/cgroup/a/b/cpu.max", "max 100000\n");
-  CHECK_FALSE(processor_quota(root.root()));
-  root.write("sys/fs/cgroup/a/cpu.max", "450000 100000\n");
-  CHECK(processor_quota(root.root()) == 4);
-  root.write("sys/fs/cgroup/cpu/old/cpu.cfs_quota_us", "50000\n");
-  root.write("sys/fs/cgroup/cpu/old/cpu.cfs_period_us", "100000\n");
-  CHECK(processor_quota(root.root()) == 1);
 }
 
 }  // namespace

@@ -1,6 +1,4 @@
 // Shell lines as compiler calls: what is understood, what is declined, and what survives an edit.
-#include "toolchain/compiler_call.h"
-
 #include <catch2/catch.hpp>
 #include <random>
 
@@ -8,6 +6,7 @@
 #include "base/text.h"
 #include "support/scratch_folder.h"
 #include "toolchain/architecture.h"
+#include "toolchain/compiler_call.h"
 
 namespace ukemi {
 namespace {
