@@ -35,7 +35,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: sudo apt-get update && sudo apt-get install --yes g++-mingw-w64-x86-64-posix
+      - run: sudo apt-get update && sudo apt-get install --yes g++-mingw-w64-x86-64-posix clang lld
       - run: scripts/build-wheel windows
       - uses: actions/upload-artifact@v4
         with:

@@ -28,7 +28,7 @@ uint64_t size_of(const std::string& path) {
 
 std::string StoreFolder::path() const {
   const std::string cache = user_folder("XDG_CACHE_HOME", ".cache");
-  return cache.starts_with('/') ? cat(cache, "/ukemi/", name, "-", format) : "";
+  return files::is_absolute(cache) ? cat(cache, "/ukemi/", name, "-", format) : "";
 }
 
 bool StoreFolder::open() const {

@@ -22,7 +22,8 @@ Result<int> doctor_command(Arguments arguments) {
   append(checks, check_toolchain(host, python ? python->torch : std::nullopt));
 
   std::string text;
-  for (const Check& check : checks) {
+  for (Check& check : checks) {
+    check.fix = reworded(check.fix);
     text += own_line(cat(check.status, std::string(9 - check.status.size(), ' '), check.name, ": ",
                          check.detail));
     if (!check.fix.empty()) text += own_line("         To fix it: " + check.fix);

@@ -138,7 +138,7 @@ Result<> NinjaPlace::give_back() {
 Result<> NinjaPlace::prepare_folder(const std::string& program) {
   std::error_code error;
   // Whoever shares the environment must be able to use the link, whatever our umask.
-  if (fs::create_directory(folder_, error)) {
+  if (fs::create_directory(folder_, error) && !kPlatform.is_windows) {
     fs::permissions(folder_, fs::status(bin_, error).permissions(), error);
   }
   UKEMI_TRY(outcome(error, bin_));

@@ -2,13 +2,13 @@
 // it, and a user from whom pip hides its output.
 #include <cerrno>
 #include <cstdio>
-#include <filesystem>
 
 #include "app/run/supervisor.h"
 #include "app/settings.h"
 #include "app/shim.h"
 #include "app/ukemi_main.h"
 #include "base/files.h"
+#include "base/os_file.h"
 #include "base/text.h"
 #include "process/self.h"
 #include "recovery/torch_lock.h"
@@ -31,7 +31,10 @@ void repair(const Launch& launch) {
   write_stream(stderr, sweep_torch_locks());
   drop_missing_compilers(launch);
   repair_arch_list(launch);
-  if (const std::optional<Toolkit> toolkit = repair_cuda_home(launch)) {
+  const std::optional<Toolkit> toolkit = repair_cuda_home(launch);
+  if (kPlatform.is_windows) {
+    repair_msvc(launch, toolkit);
+  } else if (toolkit) {
     make_libraries_findable(launch, *toolkit);
     let_link_follow_mends(launch, *toolkit);
   }
@@ -43,7 +46,9 @@ CommandEnd launch_and_wait(Arguments words, const Settings& settings, const std:
   Launch launch{.command = read_user_command(std::move(words)),
                 .host = host,
                 .session = RunSession::open(temp_folder())};
-  if (!launch.session) say("warning: TMPDIR cannot be written to, so there will be no progress");
+  if (!launch.session) {
+    say(cat("warning: ", temp_variable(), " cannot be written to, so there will be no progress"));
+  }
   launch.torch = cuda_torch_for(launch.command, host);
   repair(launch);
   put_first("PATH", files::native(shim));
@@ -79,8 +84,7 @@ Result<int> run_command(Arguments arguments) {
   const std::string own_temp = move_temp_folder();
   const CommandEnd end = launch_and_wait(std::move(arguments), *settings, *shim, !quiet);
   // Only if it is empty: what the command has left there is the user's.
-  std::error_code ignored;
-  if (!own_temp.empty()) std::filesystem::remove(own_temp, ignored);
+  if (!own_temp.empty()) static_cast<void>(remove_file(own_temp));
   if (end.signal != 0) die_by_signal(end.signal);
   return end.exit_code;
 }

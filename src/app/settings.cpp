@@ -71,8 +71,8 @@ Result<Settings> read_settings() {
   }
   // Before -C changes what a relative path means.
   for (const std::string& prefix : folder_list("UKEMI_SEARCH_PATH")) {
-    settings.host.search_path.push_back(prefix.starts_with('/') ? prefix
-                                                                : files::real_path(prefix));
+    settings.host.search_path.push_back(files::is_absolute(prefix) ? files::generic(prefix)
+                                                                   : files::real_path(prefix));
   }
   return settings;
 }

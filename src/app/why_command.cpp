@@ -7,6 +7,7 @@
 #include "app/ukemi_main.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "process/self.h"
 #include "recovery/journal.h"
 #include "recovery/review/bottleneck.h"
 #include "recovery/saved_log.h"
@@ -17,7 +18,10 @@ namespace {
 Result<Report> report_on(const Arguments& arguments) {
   if (arguments.empty()) return latest_report();
   const std::string& subject = arguments[0];
-  if (subject == "-") return explain_log(std::cin);
+  if (subject == "-") {
+    read_stdin_as_bytes();
+    return explain_log(std::cin);
+  }
   if (subject.starts_with('-') || arguments.size() > 1) {
     return Error{"usage: ukemi why [DIR|LOG|-] [--json]"};
   }

@@ -1,3 +1,6 @@
+#include <array>
+#include <cwchar>
+
 #include "base/code_page.h"
 #include "base/text.h"
 #include "base/win32.h"
@@ -9,10 +12,11 @@ std::optional<unsigned> local_code_page(CodePage page) {
   const bool of_console = page == CodePage::kConsole;
   DWORD number = of_console ? GetConsoleOutputCP() : 0;
   if (number == 0 || number == CP_UTF8) {
-    GetLocaleInfoEx(
-        LOCALE_NAME_SYSTEM_DEFAULT,
-        LOCALE_RETURN_NUMBER | (of_console ? LOCALE_IDEFAULTCODEPAGE : LOCALE_IDEFAULTANSICODEPAGE),
-        reinterpret_cast<wchar_t*>(&number), sizeof number / sizeof(wchar_t));
+    std::array<wchar_t, 16> text{};
+    DWORD size = sizeof text;
+    RegGetValueW(HKEY_LOCAL_MACHINE, LR"(SYSTEM\CurrentControlSet\Control\Nls\CodePage)",
+                 of_console ? L"OEMCP" : L"ACP", RRF_RT_REG_SZ, nullptr, text.data(), &size);
+    number = std::wcstoul(text.data(), nullptr, 10);
   }
   if (number <= CP_OEMCP || number == CP_UTF8) return std::nullopt;
   return number;

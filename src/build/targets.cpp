@@ -9,8 +9,9 @@
 namespace ukemi {
 namespace {
 
-Error unknown_target(const Graph& graph, std::string_view path) {
-  const std::string message = cat("unknown target '", path, "'");
+Error unknown_target(const Graph& graph, std::string_view path, std::string_view word) {
+  const std::string spelled = spelled_path(word.substr(0, word.size() - word.ends_with('^')));
+  const std::string message = cat("unknown target '", spelled.empty() ? path : spelled, "'");
   if (path == "clean") return {message + ", did you mean 'ninja -t clean'?"};
   if (path == "help") return {message + ", did you mean 'ninja -h'?"};
   Speller speller(path);
@@ -51,7 +52,7 @@ Result<NodeId> find_target(const Graph& graph, const DepsLog* deps, std::string_
   if (wants_product) path.remove_suffix(1);
   NodeId node = graph.find(path);
   if (node == NodeId::kNone) node = find_in_build_directory(graph, path);
-  if (node == NodeId::kNone) return unknown_target(graph, path);
+  if (node == NodeId::kNone) return unknown_target(graph, path, word);
   if (!wants_product) return node;
   const NodeId product = first_product(graph, deps, node);
   if (product == NodeId::kNone) return Error{cat("'", path, "' has no out edge")};

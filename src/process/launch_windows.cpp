@@ -72,7 +72,7 @@ DWORD create_process(const LaunchOrder& order, HANDLE job, PROCESS_INFORMATION& 
   std::array<Handle, 3> streams;
   std::vector<HANDLE> inherited;
   AttributeList attributes;
-  if (job != nullptr) attributes.add(kJobListAttribute, &job, 1);
+  attributes.add(kJobListAttribute, &job, 1);
   if (order.output != nullptr) {
     streams = {
         inheritable(open_existing("NUL", GENERIC_READ).get()), inheritable(order.output),
@@ -126,9 +126,9 @@ std::string image_path(HANDLE process) {
 }
 
 Result<std::unique_ptr<Launched>> Launched::start(const LaunchOrder& order) {
-  Handle job(order.fenced ? CreateJobObjectW(nullptr, nullptr) : nullptr);
+  Handle job(CreateJobObjectW(nullptr, nullptr));
   PROCESS_INFORMATION started{};
-  const bool is_ready = !order.fenced || (job && set_fence(job.get(), true));
+  const bool is_ready = job && set_fence(job.get(), order.fenced);
   const DWORD failure = is_ready ? create_process(order, job.get(), started) : GetLastError();
   if (failure != ERROR_SUCCESS) {
     Error error = windows_error(failure);
@@ -143,7 +143,7 @@ Result<std::unique_ptr<Launched>> Launched::start(const LaunchOrder& order) {
 Launched::Launched(DWORD id, Handle process, Handle job)
     : id_(id), process_(std::move(process)), job_(std::move(job)) {
   const std::lock_guard lock(jobs_mutex);
-  if (job_) jobs_by_root[id_] = job_.get();
+  jobs_by_root[id_] = job_.get();
 }
 
 Launched::~Launched() {
@@ -165,18 +165,16 @@ DWORD Launched::exit_code() const {
 
 uint64_t Launched::largest_process_bytes() const {
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION usage{};
-  if (job_) {
-    QueryInformationJobObject(job_.get(), JobObjectExtendedLimitInformation, &usage, sizeof usage,
-                              nullptr);
-  }
+  QueryInformationJobObject(job_.get(), JobObjectExtendedLimitInformation, &usage, sizeof usage,
+                            nullptr);
   return usage.PeakProcessMemoryUsed;
 }
 
 bool Launched::kill() {
   bool is_over = has_exited();
   if (!is_over) TerminateProcess(process(), kKilledExitCode);
-  for (const DWORD id : job_ ? members_in(job_.get()) : std::vector<DWORD>()) {
-    const Handle member(OpenProcess(PROCESS_TERMINATE | PROCESS_QUERY_LIMITED_INFORMATION, 0, id));
+  for (const DWORD id : members_in(job_.get())) {
+    const Handle member(OpenProcess(PROCESS_TERMINATE | PROCESS_QUERY_INFORMATION, 0, id));
     BOOL is_ours = FALSE;  // The number may have gone to another since.
     if (!member || IsProcessInJob(member.get(), job_.get(), &is_ours) == FALSE ||
         is_ours == FALSE || id == id_ || is_shared_server(member.get())) {
@@ -188,8 +186,6 @@ bool Launched::kill() {
   return is_over;
 }
 
-void Launched::let_go() {
-  if (job_) set_fence(job_.get(), false);
-}
+void Launched::let_go() { set_fence(job_.get(), false); }
 
 }  // namespace ukemi

@@ -29,6 +29,9 @@ enum class LineEnds { kNative, kAsTheyAre };
 // To stdout or stderr. Unlike fwrite, it shows UTF-8 right on a Windows console.
 void write_stream(std::FILE* stream, std::string_view text, LineEnds ends = LineEnds::kNative);
 
+// Otherwise Windows ends the input at a Ctrl-Z.
+void read_stdin_as_bytes();
+
 // Whether it is one that understands escape sequences.
 bool stdout_is_terminal();
 // 0 if unknown.
@@ -45,7 +48,8 @@ Result<std::string> working_directory();
 Result<> change_directory(const std::string& path);
 
 Result<std::string> own_program_path();
-// A command of the arguments that follow `--`. On Windows it is spelled as we were given it.
+// A command of the arguments that follow `--`. On Windows it is spelled as we were given it,
+// and is empty without the dashes.
 std::string command_after_dashes(const std::vector<std::string>& words);
 // Becomes the program that PATH gives for the first word. Returns only if that fails.
 Error replace_process(const std::vector<std::string>& words);

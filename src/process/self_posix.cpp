@@ -49,6 +49,8 @@ void write_stream(std::FILE* stream, std::string_view text, LineEnds /*ends*/) {
   if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stream);
 }
 
+void read_stdin_as_bytes() {}
+
 bool stdout_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
 
 size_t stdout_columns() {

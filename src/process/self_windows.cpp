@@ -7,7 +7,6 @@
 
 #include "base/files.h"
 #include "base/quote.h"
-
 #include "process/launch_windows.h"
 #include "process/self.h"
 
@@ -49,7 +48,10 @@ void write_stream(std::FILE* stream, std::string_view text, LineEnds ends) {
   switch_to(_O_BINARY);
   std::fwrite(text.data(), 1, text.size(), stream);
   switch_to(_O_TEXT);
+  if (stream == stderr) std::fflush(stream);  // The C runtime buffers it unless it is a console.
 }
+
+void read_stdin_as_bytes() { _setmode(0, _O_BINARY); }
 
 bool stdout_is_terminal() {
   HANDLE console = console_of(stdout);
@@ -82,7 +84,9 @@ Result<std::string> working_directory() {
 }
 
 Result<> change_directory(const std::string& path) {
-  if (SetCurrentDirectoryW(wide(path).c_str()) == FALSE) return last_error();
+  if (SetCurrentDirectoryW(wide(path).c_str()) == FALSE) {
+    return system_error(last_error().system_code);  // In ninja's words.
+  }
   return {};
 }
 
@@ -93,10 +97,10 @@ Result<std::string> own_program_path() {
   return files::real_path(narrow(path));
 }
 
-std::string command_after_dashes(const std::vector<std::string>& words) {
+std::string command_after_dashes(const std::vector<std::string>& /*words*/) {
   const std::string line = narrow(GetCommandLineW());
   const size_t dashes = line.find(" -- ");
-  return dashes == std::string::npos ? quote_words(words) : line.substr(dashes + 4);
+  return dashes == std::string::npos ? "" : line.substr(dashes + 4);
 }
 
 // Windows cannot, so we wait for the program and end as it does.

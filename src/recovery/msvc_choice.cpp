@@ -1,5 +1,7 @@
 #include "recovery/msvc_choice.h"
 
+#include <algorithm>
+
 #include "base/files.h"
 #include "base/text.h"
 
@@ -16,9 +18,38 @@ std::optional<MsvcToolset> toolset_in_use(const CompilerCall& call) {
   return std::nullopt;
 }
 
+std::optional<MsvcToolset> toolset_on_path() {
+  return toolset_of(files::find_program("cl").value_or(""));
+}
+
+std::string prompt_fault() {
+  if (!files::find_program("cl")) return "MSVC is not on PATH";
+  if (environment("VSCMD_ARG_TGT_ARCH") == "x86") return std::string(kLoadedForX86);
+  const bool has_headers = std::ranges::any_of(folder_list("INCLUDE"), [](const auto& folder) {
+    return files::exists(folder + "/corecrt.h");
+  });
+  return has_headers ? "" : "the Windows SDK's headers are not in INCLUDE";
+}
+
+std::vector<MsvcToolset> toolsets_in_order(Host& host, const std::optional<MsvcToolset>& used,
+                                           const std::optional<Toolkit>& toolkit) {
+  std::vector<MsvcToolset> toolsets = find_toolsets(host);
+  if (used && files::is_program(used->program("cl"))) toolsets.insert(toolsets.begin(), *used);
+  std::stable_partition(toolsets.begin(), toolsets.end(), [&](const MsvcToolset& toolset) {
+    return !toolkit || go_together(*toolkit, toolset);
+  });
+  return toolsets;
+}
+
 std::optional<Toolkit> toolkit_in_use(const Site& site) {
   const Nvcc* const nvcc = site.host->nvcc(site.nvcc);
   return nvcc != nullptr ? nvcc->toolkit : std::nullopt;
+}
+
+// Without that variable setuptools loads the newest toolset over the user's choice.
+std::string load_advice(const MsvcToolset& toolset, bool for_torch) {
+  return cat("in a new cmd.exe, ", toolset.load_command(),
+             for_torch ? " && set \"DISTUTILS_USE_SDK=1\"" : "");
 }
 
 bool offer_toolset(const Failure& failure, const std::vector<MsvcToolset>& toolsets,
@@ -30,9 +61,7 @@ bool offer_toolset(const Failure& failure, const std::vector<MsvcToolset>& tools
       continue;
     }
     finding.obstacle.clear();
-    // Without that variable setuptools loads the newest toolset over the user's choice.
-    finding.fix = cat("in a new cmd.exe, ", toolset.load_command(),
-                      failure.site->extension ? " && set \"DISTUTILS_USE_SDK=1\"" : "");
+    finding.fix = load_advice(toolset, failure.site->extension);
     finding.remedies.push_back(
         {mend_class,
          Reach::kBuild,

@@ -1,9 +1,11 @@
 #include "recovery/saved_log.h"
 
 #include <algorithm>
-#include <deque>
+#include <array>
+#include <filesystem>
 #include <limits>
 
+#include "base/code_page.h"
 #include "base/text.h"
 #include "recovery/errors.h"
 #include "recovery/examination.h"
@@ -126,16 +128,31 @@ bool read_line(std::istream& log, std::string& line) {
   return true;
 }
 
+// As Windows PowerShell's `>` saves it.
+bool read_utf16_line(std::istream& log, std::string& line) {
+  std::u16string units;
+  for (std::array<char, 2> pair{}; log.read(pair.data(), pair.size());) {
+    const auto unit =
+        static_cast<char16_t>(static_cast<uint8_t>(pair[0]) | static_cast<uint8_t>(pair[1]) << 8U);
+    if (unit == u'\n') break;
+    // The conversion would refuse half of a pair.
+    if (units.size() < kLongestLogLine) units += unit >> 11U == 0x1B ? u'\uFFFD' : unit;
+  }
+  const std::u8string text = std::filesystem::path(units).u8string();
+  line.assign(text.begin(), text.end());
+  return log || !line.empty();
+}
+
 }  // namespace
 
 Result<Report> explain_log(std::istream& log) {
+  if (log.peek() == 0xFE) return Error{"the log is big-endian UTF-16; save it as UTF-8"};
+  const auto next_line = log.peek() == 0xFF ? read_utf16_line : read_line;
   Splitter splitter;
   std::string line;
-  for (bool first = true; read_line(log, line); first = false) {
-    if (first && (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF"))) {
-      return Error{"the log is UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`"};
-    }
+  for (bool first = true; next_line(log, line); first = false) {
     if (first && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+    line = from_console(line);
     if (line.find_first_of("\r\x1B") != std::string::npos) line = clean_output(line);
     splitter.add(line);
   }

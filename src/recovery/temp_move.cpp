@@ -17,12 +17,17 @@ std::string temp_advice(Dialect dialect) {
                                       : "export TMPDIR=a folder on a disk with room";
 }
 
+std::string set_temp_command(const std::string& folder) {
+  const std::string line = set_path_command(temp_variable(), folder);
+  return kPlatform.is_windows ? cat(line, " && ", set_path_command("TMP", folder)) : line;
+}
+
 Finding blame_temp_folder(const Folder& folder) {
-  Finding finding{.problem = cat(temp_variable(), " (\"", folder.path, "\") ", folder.complaint()),
+  Finding finding{.problem = cat(temp_variable(), " (\"", files::native(folder.path), "\") ",
+                                 folder.complaint()),
                   .fix = "free some space, or " + temp_advice(own_dialect())};
   if (const std::optional<std::string> other = other_temp_folder(folder)) {
-    finding.fix = set_path_command(temp_variable(), *other);
-    if (kPlatform.is_windows) finding.fix += " && " + set_path_command("TMP", *other);
+    finding.fix = set_temp_command(*other);
     finding.remedies = {{MendClass::kResources,
                          Reach::kSiblings,
                          {MoveTemp{*other}},

@@ -11,6 +11,9 @@ namespace ukemi {
 // For when no such folder is known.
 std::string temp_advice(Dialect dialect);
 
+// The line with which a user makes it the folder for temporary files.
+std::string set_temp_command(const std::string& folder);
+
 // What ails the folder, with the move as its remedy if there is somewhere to go.
 Finding blame_temp_folder(const Folder& folder);
 

@@ -6,6 +6,7 @@
 #include "base/quote.h"
 #include "recovery/report.h"
 #include "toolchain/pattern.h"
+#include "toolchain/torch.h"
 
 namespace ukemi {
 namespace {
@@ -42,7 +43,7 @@ Unlocking kept(const std::string& folder, LockState state, std::string_view reas
   Unlocking result{state, own_line(cat("kept ", lock, ": ", reason))};
   if (state != LockState::kHeld) {
     result.lines += own_line(
-        cat("  If an import hangs and nothing is building there, run: rm ", quote_word(lock)));
+        cat("  If an import hangs and nothing is building there, run: ", remove_command(lock)));
   }
   return result;
 }
@@ -80,11 +81,8 @@ bool is_whole_build() {
 std::vector<std::string> locked_extension_folders() {
   std::vector<std::string> found;
   const std::string named = environment("TORCH_EXTENSIONS_DIR");
-  const std::string cache = user_folder("XDG_CACHE_HOME", ".cache");
-  if (named.empty() && cache.empty()) return found;
   // Under its default, torch has a folder for each Python and CUDA.
-  for (const std::string& entry :
-       files::list(named.empty() ? cache + "/torch_extensions" : named)) {
+  for (const std::string& entry : files::list(named.empty() ? default_extensions_root() : named)) {
     find_locked(entry, named.empty() ? 1 : 0, found);
   }
   return found;

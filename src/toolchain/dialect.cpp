@@ -27,6 +27,12 @@ std::string set_path_command(std::string_view variable, const std::string& path,
   return cat("export ", variable, "=", quote_word(path));
 }
 
+std::string remove_command(const std::string& path) {
+  const bool is_folder = files::is_folder(path);
+  if (!kPlatform.is_windows) return cat(is_folder ? "rm -r " : "rm ", quote_word(path));
+  return cat(is_folder ? "rmdir /s \"" : "del \"", files::native(path), "\"");
+}
+
 std::string reworded(const std::string& advice, Dialect dialect) {
   if (dialect == Dialect::kPosix) return advice;
   // cmd.exe would make quotes after the = a part of the value.

@@ -25,6 +25,9 @@ std::string forward_slashes(std::string_view path);
 std::string set_path_command(std::string_view variable, const std::string& path,
                              Dialect dialect = own_dialect());
 
+// The line that deletes a file, or a folder with all that it holds.
+std::string remove_command(const std::string& path);
+
 // Advice is written for sh. For Windows, each `export NAME="value"` becomes cmd.exe's `set`.
 std::string reworded(const std::string& advice, Dialect dialect = own_dialect());
 

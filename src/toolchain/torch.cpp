@@ -25,6 +25,15 @@ std::optional<Torch> torch_at(const std::string& package) {
   return torch;
 }
 
+std::string default_extensions_root() {
+  if (kPlatform.is_windows) {
+    const std::string local = files::generic(environment("LOCALAPPDATA"));
+    return local.empty() ? "" : local + "/torch_extensions/torch_extensions/Cache";
+  }
+  const std::string cache = user_folder("XDG_CACHE_HOME", ".cache");
+  return cache.empty() ? "" : cache + "/torch_extensions";
+}
+
 std::optional<Torch> torch_of(const CompilerCall& call) {
   std::vector<std::string> folders = call.include_folders();
   append(folders, call.values(Opt::kLibraryFolder));

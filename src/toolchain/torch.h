@@ -22,6 +22,9 @@ struct Torch {
 
 std::optional<Torch> torch_at(const std::string& package);
 
+// Where load() builds unless TORCH_EXTENSIONS_DIR is set. Empty if the user has no such folder.
+std::string default_extensions_root();
+
 // From the call's include and library folders.
 std::optional<Torch> torch_of(const CompilerCall& call);
 

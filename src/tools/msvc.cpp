@@ -11,10 +11,13 @@ namespace ukemi {
 namespace {
 
 // The file holds NAME=VALUE entries, each ended by a NUL. They become our own variables, since it
-// is our PATH in which the compiler is sought.
-Result<> adopt_environment(const std::string& path) {
+// is our PATH in which the compiler is sought. Returns what the compiler gets over those.
+Result<EnvironmentChanges> adopt_environment(const std::string& path) {
   const Result<std::string> block = files::read(path);
-  if (!block) return Error{.message = block.error().message, .fatal = true};
+  if (!block)
+    return Error{.message = replace_all(block.error().message, "cannot read", "couldn't open"),
+                 .fatal = true};
+  const std::string own_path = environment("PATH");
   clear_environment();
   for (const std::string_view entry : split(*block, std::string_view("\0", 1))) {
     const size_t equals = entry.find('=');
@@ -22,7 +25,9 @@ Result<> adopt_environment(const std::string& path) {
     set_environment_variable(std::string(entry.substr(0, equals)).c_str(),
                              std::string(entry.substr(equals + 1)));
   }
-  return {};
+  if (!environment("PATH").empty()) return EnvironmentChanges();
+  set_environment_variable("PATH", own_path);
+  return EnvironmentChanges{{"PATH", ""}};
 }
 
 Result<> write_depfile(Disk& disk, const std::string& object, const ShownIncludes& shown) {
@@ -48,16 +53,19 @@ options:
   const std::optional<ToolOptions> options = read_tool_options(
       call, {{'h', "help"}, {'e', "", true}, {'o', "", true}, {'p', "", true}}, kUsage);
   if (!options) return 0;
-  if (options->operands.empty()) {
+  const std::string command = command_after_dashes(options->operands);
+  if (command.empty()) {
     return Error{.message = "expected command line to end with \" -- command args\"",
                  .fatal = true};
   }
-  if (const Option* const file = options->find('e')) UKEMI_TRY(adopt_environment(file->value));
+  const Option* const file = options->find('e');
+  const Result<EnvironmentChanges> changes =
+      file == nullptr ? EnvironmentChanges() : adopt_environment(file->value);
+  UKEMI_TRY(changes);
 
   constexpr std::chrono::hours kNoLimit(24 * 365);
   const std::atomic<bool> cancelled = false;
-  const std::string command = command_after_dashes(options->operands);
-  Captured run = capture(command, kNoLimit, cancelled, {}, ErrorStream::kOurs);
+  Captured run = capture(command, kNoLimit, cancelled, *changes, ErrorStream::kOurs);
   if (run.failure) return Error{.message = "CreateProcess: " + run.failure->message, .fatal = true};
   if (const Option* const object = options->find('o')) {
     const Option* const prefix = options->find('p');

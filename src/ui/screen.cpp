@@ -24,7 +24,10 @@ void Screen::show_status(std::string_view line) {
   }
   if (traits_.overwrites) {
     const size_t width = stdout_columns();
-    write_stdout(cat('\r', width == 0 ? std::string(line) : elide_middle(line, width), "\x1B[K"));
+    const std::string shown = width == 0 ? std::string(line) : elide_middle(line, width);
+    // A command may have switched a Windows console's escape sequences off.
+    write_stdout(kPlatform.is_windows ? cat('\r', std::string(width, ' '), '\r', shown)
+                                      : cat('\r', shown, "\x1B[K"));
     at_line_start_ = false;
   } else {
     write_stdout(cat(line, '\n'));
@@ -46,7 +49,7 @@ void Screen::print(std::string_view text, LineEnds ends) {
     }
     return;
   }
-  write_stdout(separator);
+  write_stdout(separator, ends);
   write_stdout(text, ends);
   flush_stdout();
 }

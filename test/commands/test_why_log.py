@@ -77,7 +77,14 @@ def test_bytes_that_are_not_utf8_stay_out_of_the_json(why):
     assert failure["error"].startswith("caf\ufffd.cu(3)")
 
 
-def test_utf16_is_refused_by_name(bin_dir):
+def test_utf16_as_powershell_saves_it_reads_like_utf8(why):
+    log = "café 受.cu(3): error: expected a ;\r\n"
+    assert why(log.encode("utf-16")) == why(log.encode()) != []
+    (failure,) = why("😀.cu(3): error: x".encode("utf-16")[:-1])
+    assert ".cu(3)" in failure["error"]
+
+
+def test_big_endian_utf16_is_refused_by_name(bin_dir):
     command = [bin_dir / "ukemi", "why", "-"]
-    done = subprocess.run(command, input=LOGS["unknown"].encode("utf-16"), capture_output=True)
+    done = subprocess.run(command, input="\ufeffa".encode("utf-16-be"), capture_output=True)
     assert done.returncode == 2 and b"UTF-16" in done.stderr

@@ -35,5 +35,7 @@ Checks check_machine();
 Checks check_python(const std::optional<Python>& python);
 // The toolkit against torch, the host compiler, the driver and the GPUs.
 Checks check_toolchain(Host& host, const std::optional<Torch>& torch);
+// Its part for the host compiler on Windows.
+Checks check_msvc(Host& host, const std::optional<Toolkit>& toolkit);
 
 }  // namespace ukemi

@@ -8,6 +8,8 @@
 #include "process/processors.h"
 #include "process/self.h"
 #include "recovery/doctor/doctor.h"
+#include "recovery/launch/first_on_path.h"
+#include "recovery/temp_move.h"
 #include "toolchain/temp_folder.h"
 
 namespace ukemi {
@@ -19,7 +21,7 @@ Check check_ninja() {
   const std::string own = files::real_path(own_program_path().value_or("ukemi"));
   const std::string fix = files::name(own) == "ninja"
                               ? cat("export PATH=", quote_word(files::parent(own)), ":$PATH")
-                              : cat("eval \"$(", quote_word(own), " env)\"");
+                              : env_advice(own);
   const std::optional<std::string> found = files::find_program("ninja");
   if (!found) return Check::problem("ninja", "there is no ninja on PATH", fix);
   if (leads_to_program(*found, own))
@@ -32,7 +34,7 @@ Check check_temp() {
   const std::string room = cat(folder.path, " has ", size_text(folder.free_bytes), " free");
   if (folder.state == FolderState::kRoomy) return Check::ok("tmpdir", room);
   const std::string fix =
-      "export TMPDIR=" + quote_word(other_temp_folder(folder).value_or("A-FOLDER-WITH-ROOM"));
+      set_temp_command(other_temp_folder(folder).value_or("A-FOLDER-WITH-ROOM"));
   if (!folder.is_unusable())
     return Check::warning("tmpdir", room + ", which a build can fill", fix);
   return Check::problem("tmpdir", cat("\"", folder.path, "\" ", folder.complaint()), fix);
@@ -47,8 +49,11 @@ Check check_memory() {
   }
   const std::string budget = cat("a build may use ", size_text(*bytes));
   if (*bytes < kBytesPerJob) {
-    return Check::warning("memory", budget + ", and one .cu file with torch's headers needs 3 GB",
-                          "ask for more memory (Slurm's --mem, Docker's --memory, UKEMI_MEMORY)");
+    return Check::warning(
+        "memory", budget + ", and one .cu file with torch's headers needs 3 GB",
+        kPlatform.is_windows
+            ? "stop other programs, or enlarge the paging file"
+            : "ask for more memory (Slurm's --mem, Docker's --memory, UKEMI_MEMORY)");
   }
   return Check::ok(
       "memory", cat(budget, " and ", usable_processors(), " cores: room for ",

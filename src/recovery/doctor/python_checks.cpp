@@ -12,8 +12,16 @@ namespace ukemi {
 namespace {
 
 Check check_headers(const Python& python) {
-  const std::string name = cat(python.program, " is Python ", python.version);
-  if (files::exists(python.include + "/Python.h")) return Check::ok("python", name);
+  const std::string name = cat(files::native(python.program), " is Python ", python.version);
+  const bool has_headers = files::exists(python.include + "/Python.h");
+  if (kPlatform.is_windows) {
+    const std::string library = cat("libs/python", replace_all(python.version, ".", ""), ".lib");
+    if (!has_headers || !files::exists(files::resolve(files::parent(python.include), library))) {
+      return Check::problem("python", name + ", without its headers or its import library",
+                            "use a full Python from python.org, conda or uv, not an embedded one");
+    }
+  }
+  if (has_headers) return Check::ok("python", name);
   return Check::problem(
       "python", name + ", without its headers",
       cat("apt install python", python.version, "-dev, or use a Python from conda or uv"));
@@ -36,7 +44,7 @@ std::vector<std::string> build_folders(const Python& python) {
   if (const std::string root = environment("TORCH_EXTENSIONS_DIR"); !root.empty())
     return files::list(root);
   const std::string cuda = python.torch->cuda ? "cu" + python.torch->cuda->name() : "cpu";
-  return files::list(cat(user_folder("XDG_CACHE_HOME", ".cache"), "/torch_extensions/",
+  return files::list(cat(default_extensions_root(), "/",
                          replace_all(cat("py", python.version, "_", cuda), ".", "")));
 }
 
@@ -53,7 +61,7 @@ std::optional<Check> check_lock(const std::string& folder, const Torch& torch) {
       cat("no process here holds ", lock, ", and an import would wait for it for ever"),
       state == LockState::kAbandoned
           ? "ukemi unlock " + quote_word(folder)
-          : "unless another machine is building there: rm " + quote_word(lock));
+          : "unless another machine is building there: " + remove_command(lock));
 }
 
 Checks check_build_folders(const Python& python) {
@@ -63,11 +71,12 @@ Checks check_build_folders(const Python& python) {
     if (const std::optional<Check> stale = check_lock(folder, *python.torch))
       checks.push_back(*stale);
     // ninja does not follow torch's headers, which are system headers to the compiler.
-    const std::string library = cat(folder, "/", files::name(folder), ".so");
+    const std::string library =
+        cat(folder, "/", files::name(folder), kPlatform.is_windows ? ".pyd" : ".so");
     if (files::is_older(library, python.torch->package + "/version.py")) {
       checks.push_back(Check::warning("stale-cache",
                                       library + " was built before this torch was installed",
-                                      "rm -r " + quote_word(folder)));
+                                      remove_command(folder)));
     }
   }
   if (!checks.empty()) return checks;

@@ -1,11 +1,13 @@
 // The doctor's checks of the toolkit, the host compiler, the driver and the GPUs.
 #include "base/environment.h"
+#include "base/files.h"
 #include "base/lists.h"
 #include "base/quote.h"
 #include "recovery/choices.h"
 #include "recovery/doctor/doctor.h"
 #include "recovery/errors.h"
 #include "recovery/examination.h"
+#include "recovery/msvc_choice.h"
 #include "toolchain/pattern.h"
 #include "toolchain/temp_folder.h"
 
@@ -15,7 +17,9 @@ namespace {
 // Has the preprocessor run as in a build, and the rules explain it if that fails.
 std::optional<Check> try_command(const std::string& name, const Site& site,
                                  const std::string& command) {
-  const Captured result = site.host->run(command);
+  Captured result = site.host->run(command);
+  if (result.failure && kPlatform.is_windows)
+    result.output = cat(kProgramNotFound, result.failure->message);
   if (result.exit_code == 0) return std::nullopt;
   Explanation explanation;
   if (const Result<CompilerCall> call = CompilerCall::parse(command)) {
@@ -30,15 +34,19 @@ std::optional<Check> try_command(const std::string& name, const Site& site,
 
 Check check_nvcc(const Site& site) {
   const std::string compiler = environment("CC");
-  const std::string command = cat(site.nvcc, compiler.empty() ? "" : " -ccbin " + compiler,
-                                  " -E -x cu /dev/null -o /dev/null");
+  // On Windows all else needs MSVC, which has checks of its own.
+  const std::string command = kPlatform.is_windows
+                                  ? quote_word(files::native(site.nvcc)) + " --version"
+                                  : cat(site.nvcc, compiler.empty() ? "" : " -ccbin " + compiler,
+                                        " -E -x cu /dev/null -o /dev/null");
   if (std::optional<Check> failed = try_command("toolkit", site, command)) return *failed;
   const Nvcc* const nvcc = site.host->nvcc(site.nvcc);
   if (nvcc == nullptr)
     return Check::problem("toolkit", site.nvcc + " is no nvcc",
                           "export CUDA_HOME=a toolkit's folder");
-  const std::string detail = cat(site.nvcc, " is CUDA ", nvcc->version.name());
+  const std::string detail = cat(files::native(site.nvcc), " is CUDA ", nvcc->version.name());
   if (cuda_major(site) == nvcc->version.major) {
+    if (kPlatform.is_windows) return Check::ok("toolkit", detail);
     const CudaRelease& release = release_of(nvcc->version);
     return Check::ok("toolkit",
                      cat(detail, ", and accepts its host compiler (gcc up to ", release.newest_gcc,
@@ -50,7 +58,7 @@ Check check_nvcc(const Site& site) {
   return Check::problem(
       "toolkit", cat(detail, ", and torch needs CUDA ", major),
       others.empty() ? cat("install a CUDA ", major, " toolkit and export CUDA_HOME=its folder")
-                     : "export CUDA_HOME=" + quote_word(others.front().root));
+                     : set_path_command("CUDA_HOME", others.front().root));
 }
 
 Check check_cxx(const Site& site) {
@@ -132,7 +140,9 @@ Checks check_toolchain(Host& host, const std::optional<Torch>& torch) {
                   .nvcc = home.empty() ? "nvcc" : home + "/bin/nvcc",
                   .cxx = environment("CXX").empty() ? "c++" : environment("CXX"),
                   .temp_folder = temp_folder()};
-  Checks checks = {check_cxx(site), check_nvcc(site)};
+  Checks checks =
+      kPlatform.is_windows ? check_msvc(host, toolkit_in_use(site)) : Checks{check_cxx(site)};
+  checks.push_back(check_nvcc(site));
   if (const Nvcc* const nvcc = host.nvcc(site.nvcc)) {
     append(checks, {check_driver(host, nvcc->version), check_gpus(host, *nvcc)});
   }

@@ -5,7 +5,6 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/lists.h"
-#include "base/quote.h"
 #include "process/foreground.h"
 #include "recovery/choices.h"
 #include "recovery/launch/repairs.h"
@@ -28,7 +27,7 @@ bool suits_torch(const Launch& launch, Version version) {
 Home judge(const Launch& launch, const std::string& home) {
   if (home.empty()) return {.fault = "torch would find no toolkit"};
   if (!files::is_folder(home)) return {.fault = "there is no such folder"};
-  if (!home.starts_with('/')) return {.fault = "builds run in other folders"};
+  if (!files::is_absolute(home)) return {.fault = "builds run in other folders"};
   std::optional<Toolkit> toolkit = toolkit_at(home);
   if (toolkit && !launch.torch) return {toolkit};
   const std::string program = home + "/bin/nvcc";
@@ -49,13 +48,13 @@ Home judge(const Launch& launch, const std::string& home) {
 // The toolkits that a mistyped value was meant to name, torch's very release first.
 std::vector<Toolkit> meant_by(const Launch& launch, const std::string& home) {
   std::vector<Toolkit> toolkits;
-  for (const std::string_view entry : split(home, ":;")) {
-    std::string root = substitute(std::string(entry), R"(\A[\s"']+|[\s"']+\z)", "");
-    root = substitute(root, R"((/+(bin(/+nvcc)?|lib64|lib|include))?/*\z)", "");
+  for (const std::string_view entry : split(home, kPlatform.is_windows ? ";" : ":;")) {
+    std::string root = substitute(files::generic(std::string(entry)), R"(\A[\s"']+|[\s"']+\z)", "");
+    root = substitute(root, R"((/+(bin(/+nvcc(\.exe)?)?|lib64|lib(/x64)?|include))?/*\z)", "");
     if (root.starts_with("~/")) root.replace(0, 1, environment("HOME"));
     if (root.empty()) continue;
     std::optional<Toolkit> toolkit =
-        toolkit_at(root.starts_with('/') ? root : files::real_path(root));
+        toolkit_at(files::is_absolute(root) ? root : files::real_path(root));
     const Nvcc* const linked = toolkit ? nullptr : launch.host.nvcc(root + "/bin/nvcc");
     if (linked != nullptr) toolkit = linked->toolkit;
     if (toolkit && suits_torch(launch, toolkit->version)) toolkits.push_back(*toolkit);
@@ -69,6 +68,13 @@ std::vector<Toolkit> meant_by(const Launch& launch, const std::string& home) {
 // As a mend would choose, had nvcc been called and failed.
 std::optional<Toolkit> chosen_by_mends(const Launch& launch) {
   const Site site = launch.site();
+  // There nvcc cannot be tried before MSVC is loaded, and which one to load depends on it.
+  if (kPlatform.is_windows) {
+    for (const Toolkit& toolkit : suitable_toolkits(site)) {
+      if (!toolkit.nvcc.empty()) return toolkit;
+    }
+    return std::nullopt;
+  }
   const Result<CompilerCall> call = CompilerCall::parse("nvcc -c k.cu -o k.o");
   const Targets listed = parse_torch_arch_list(environment("TORCH_CUDA_ARCH_LIST"));
   for (const Targets& wanted : {listed, Targets()}) {
@@ -92,7 +98,7 @@ void warn_of_foreign_nvcc(const Launch& launch) {
   if (nvcc == nullptr || suits_torch(launch, nvcc->version)) return;
   say(cat("warning: PYTORCH_NVCC is \"", value, "\" (that is CUDA ", nvcc->version.name(),
           ", and torch was built with CUDA ", launch.torch->cuda->name(), ")"));
-  say("  To fix it: unset PYTORCH_NVCC");
+  say(kPlatform.is_windows ? "  To fix it: set PYTORCH_NVCC=" : "  To fix it: unset PYTORCH_NVCC");
 }
 
 }  // namespace
@@ -130,8 +136,9 @@ std::optional<Toolkit> repair_cuda_home(const Launch& launch) {
     return present.toolkit;
   }
   say(cat(problem, "; using ", toolkit->describe()));
-  say("  To fix it for good: export CUDA_HOME=" + quote_word(toolkit->root));
-  set_variable("CUDA_HOME", toolkit->root);
+  say("  To fix it for good: " + set_path_command("CUDA_HOME", toolkit->root));
+  set_variable("CUDA_HOME", files::native(toolkit->root));
+  if (kPlatform.is_windows) set_variable("CUDA_PATH", files::native(toolkit->root));
   return toolkit;
 }
 

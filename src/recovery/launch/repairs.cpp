@@ -23,7 +23,7 @@ Site Launch::site() const {
           .temp_folder = temp_folder()};
 }
 
-void say(const std::string& text) { write_stream(stderr, own_line(text)); }
+void say(const std::string& text) { write_stream(stderr, own_line(reworded(text))); }
 
 void put_first(const char* variable, const std::string& entry, std::string_view separator) {
   const std::string rest = environment(variable);
@@ -35,15 +35,16 @@ std::string move_temp_folder() {
   constexpr uint64_t kLeastBytes = 32 << 20;
   const Folder present = inspect_folder(temp_folder());
   if (!present.is_unusable() && present.free_bytes >= kLeastBytes) return {};
-  const std::string problem = cat("TMPDIR \"", present.path, "\" ", present.complaint());
+  const std::string problem =
+      cat(temp_variable(), " \"", files::native(present.path), "\" ", present.complaint());
   const std::optional<std::string> parent = other_temp_folder(present);
   const std::optional<std::string> folder = parent ? make_private_folder(*parent) : std::nullopt;
   if (!folder) {
     say(cat("warning: ", problem, ", and no other folder has room"));
     return {};
   }
-  say(cat(problem, "; using ", *folder));
-  set_variable("TMPDIR", *folder);
+  say(cat(problem, "; using ", files::native(*folder)));
+  for (const auto& [name, value] : temp_environment(*folder)) set_variable(name, value);
   return *folder;
 }
 

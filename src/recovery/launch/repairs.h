@@ -39,6 +39,8 @@ void repair_arch_list(const Launch& launch);
 // For the link that setuptools runs after ninja.
 void make_libraries_findable(const Launch& launch, const Toolkit& toolkit);
 void let_link_follow_mends(const Launch& launch, const Toolkit& toolkit);
+// On Windows, in place of those two.
+void repair_msvc(const Launch& launch, const std::optional<Toolkit>& toolkit);
 
 // For the build back ends that do not take the `ninja` on PATH. False if it has had to say that
 // another will run.

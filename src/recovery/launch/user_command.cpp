@@ -26,7 +26,7 @@ std::string project_of(const UserCommand& command, const std::string& line) {
     if (files::name(word) == "setup.py") return files::parent(word);
     std::string folder = substitute(word, R"(\A(-e|--editable=)|\[.*\]\z)", "");
     // To pip, a bare name is a package on the index even where a folder has that name.
-    if (matches(folder, R"(\A\.|/)") && is_project(folder)) return folder;
+    if (matches(files::generic(folder), R"(\A\.|/)") && is_project(folder)) return folder;
   }
   const bool from_index = command.builds_package && matches(line, R"( (install|wheel|add)\b)");
   return !from_index && is_project(".") ? "." : "";
@@ -34,16 +34,22 @@ std::string project_of(const UserCommand& command, const std::string& line) {
 
 // pip's scripts name their Python in the first line, or in the second if its path is long.
 std::string interpreter_of(const std::string& program) {
+  if (kPlatform.is_windows) {  // There it is beside them in a venv, and else above them.
+    const std::string folder = files::parent(program);
+    if (lower_case(files::name(folder)) != "scripts") return {};
+    return files::find_program(folder + "/python")
+        .value_or(files::find_program(files::parent(folder) + "/python").value_or(""));
+  }
   std::string head(1024, '\0');
   std::ifstream(program, std::ios::binary).read(head.data(), static_cast<int>(head.size()));
   return extract(head, R"(\A#!(?: *|.*\n'{3}exec' "?)(/[^\n"]*?/python[\d.]*t?)[\s"])");
 }
 
 std::optional<std::string> python_of(const std::vector<std::string>& words) {
-  const std::string first = files::name(words.front());
+  const std::string first = files::program_name(words.front());
   if (matches(first, kWithoutOurPython)) return std::nullopt;
   for (const std::string& word : words) {
-    const std::string name = files::name(word);
+    const std::string name = files::program_name(word);
     std::optional<std::string> program = files::find_program(word);
     if (!program) continue;
     if (matches(name, kPython)) return program;
@@ -53,7 +59,8 @@ std::optional<std::string> python_of(const std::vector<std::string>& words) {
   std::vector<std::string> names = {"python", "python3"};
   if (first == "uv") {
     const std::string active = environment("VIRTUAL_ENV");
-    names.insert(names.begin(), (active.empty() ? ".venv" : active) + "/bin/python");
+    names.insert(names.begin(), (active.empty() ? ".venv" : active) +
+                                    (kPlatform.is_windows ? "/Scripts/python" : "/bin/python"));
   }
   for (const std::string& name : names) {
     if (std::optional<std::string> program = files::find_program(name)) return program;
@@ -86,8 +93,8 @@ std::string UserCommand::read(const std::string& name) const {
 UserCommand read_user_command(std::vector<std::string> words) {
   // As one line, so that the words of `sh -c` count too.
   const std::string line = join(words, " ");
-  const bool front_end =
-      matches(line, R"(\b(pip[\d.]*|uv) (.* )?(install|wheel|sync|add|build)( |\z)|-m ?build\b)");
+  const bool front_end = matches(
+      line, R"(\b(pip[\d.]*|uv)(\.exe)? (.* )?(install|wheel|sync|add|build)( |\z)|-m ?build\b)");
   UserCommand command{.words = std::move(words)};
   command.builds_package = front_end || matches(line, R"(\bsetup\.py\b)");
   // pip takes its variable the other way round: 0 turns isolation off.
@@ -97,7 +104,7 @@ UserCommand read_user_command(std::vector<std::string> words) {
   command.relays_output =
       front_end && (matches(line, R"( (-[a-zA-Z]?v+[a-zA-Z]?|--verbose)( |\z))") ||
                     matches(environment("PIP_VERBOSE"), R"(\A[1-9ty])"));
-  command.is_python = matches(files::name(command.words.front()), kPython);
+  command.is_python = matches(files::program_name(command.words.front()), kPython);
   command.project = project_of(command, line);
   return command;
 }
@@ -108,8 +115,9 @@ std::optional<Torch> cuda_torch_for(const UserCommand& command, Host& host) {
   const std::optional<std::string> python = python_of(command.words);
   if (!python || is_without_torch(command)) return std::nullopt;
   const std::string answer =
-      host.run(cat("PYTHONUTF8=1 ", quote_word(*python), " -B -c ", quote_word(kQuestion))).output;
-  const std::string package = extract(answer, R"(^origin (.*)/__init__\.py$)");
+      host.run(quote_words({*python, "-B", "-c", std::string(kQuestion)}), {{"PYTHONUTF8", "1"}})
+          .output;
+  const std::string package = extract(answer, R"(^origin (.*)[/\\]__init__\.py\r?$)");
   const std::optional<Torch> torch = package.empty() ? std::nullopt : torch_at(package);
   return torch && torch->cuda ? torch : std::nullopt;
 }

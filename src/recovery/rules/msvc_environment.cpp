@@ -1,7 +1,5 @@
 // MSVC is not on PATH, or its headers and libraries and the Windows SDK's are not in INCLUDE and
 // LIB: vcvars has not been run, or has been run for x86.
-#include <algorithm>
-
 #include "base/files.h"
 #include "base/text.h"
 #include "recovery/errors.h"
@@ -37,7 +35,7 @@ bool runs_x86_tools(const Failure& failure) {
 std::string environment_fault(const Failure& failure) {
   if (matches(failure.output, kClNotFound) || cannot_start_msvc(failure))
     return "MSVC is not on PATH";
-  if (runs_x86_tools(failure)) return "MSVC's environment is loaded for x86, not for x64";
+  if (runs_x86_tools(failure)) return std::string(kLoadedForX86);
   std::string file = missing_header(failure.output);
   if (!matches(file, kMsvcHeaders)) {
     const std::string library = missing_windows_library(failure.output);
@@ -55,14 +53,8 @@ std::optional<Finding> examine_msvc_environment(const Failure& failure) {
   if (finding.problem.empty()) return std::nullopt;
   if (!failure.is_live()) return finding;
 
-  // The user's own choice comes first, and then one that nvcc will accept.
-  const std::optional<MsvcToolset> used = toolset_in_use(*failure.call);
-  const std::optional<Toolkit> toolkit = toolkit_in_use(*failure.site);
-  std::vector<MsvcToolset> toolsets = find_toolsets(failure.host());
-  if (used && files::is_program(used->program("cl"))) toolsets.insert(toolsets.begin(), *used);
-  std::stable_partition(toolsets.begin(), toolsets.end(), [&](const MsvcToolset& toolset) {
-    return !toolkit || go_together(*toolkit, toolset);
-  });
+  const std::vector<MsvcToolset> toolsets = toolsets_in_order(
+      failure.host(), toolset_in_use(*failure.call), toolkit_in_use(*failure.site));
   finding.fix = kInstallMsvc;
   if (toolsets.empty()) finding.obstacle = "no Visual Studio with C++ is installed";
   const std::string target = failure.call->variable("VSCMD_ARG_TGT_ARCH");

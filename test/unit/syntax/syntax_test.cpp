@@ -3,6 +3,7 @@
 #include <fstream>
 #include <iterator>
 
+#include "base/platform.h"
 #include "base/text.h"
 #include "graph/expander.h"
 #include "support/memory_disk.h"
@@ -46,7 +47,7 @@ TEST_CASE("A file's variable beats the rule's only on an edge without bindings")
 TEST_CASE("Paths are quoted for the shell, but not in the name of a depfile") {
   const std::string manifest =
       "rule r\n command = $in>$out\n depfile = $out.d\nbuild a$ b | c: r i'j k | l\n";
-  CHECK(expand_all(manifest) == R"('i'\''j' k>'a b')");
+  CHECK(expand_all(manifest) == (kPlatform.is_windows ? R"(i'j k>"a b")" : R"('i'\''j' k>'a b')"));
   CHECK(expand_all(manifest, Symbol::kDepfile) == "a b.d");
 }
 

@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-
 from windows.commands.helpers import contents, id_in, lines, write_build
 from windows.harness.wine import Program, finish
 
@@ -17,7 +16,9 @@ def ninja(lone, stock):
 
 def is_ukemi(wine, path):
     """Only Ukemi reads its settings."""
-    return "UKEMI_MEND" in Program(wine, path).run("/", "-t", "list", env={"UKEMI_MEND": "?"}).stderr
+    return (
+        "UKEMI_MEND" in Program(wine, path).run("/", "-t", "list", env={"UKEMI_MEND": "?"}).stderr
+    )
 
 
 def upgrade(program):

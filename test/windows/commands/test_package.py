@@ -8,7 +8,6 @@ import zipfile
 from pathlib import Path
 
 import pytest
-
 from windows.commands.helpers import lines, write_build
 from windows.harness.wine import Program
 

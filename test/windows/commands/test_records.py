@@ -12,7 +12,7 @@ def test_why_and_report_find_a_build_under_any_spelling(wine, ukemi, ukemi_exe, 
     for words in ([], [folder], [wine.path(folder, "/").lower() + "/"]):
         build = json.loads(ukemi_exe.run(tmp_path, "why", "--json", *words).stdout)
         assert wine.host_path(build["directory"]) == folder
-        assert [failure["exit_code"] for failure in build["failures"]] == [5]
+        assert build["exit_code"] == 5
     lines(ukemi_exe.run(folder, "report", "-o", "página.html"))
     assert "日本" in (folder / "página.html").read_text()
     trace = json.loads(ukemi_exe.run(folder, "report", "--trace", "-o", "-").stdout)

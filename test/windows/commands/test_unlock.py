@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 
 import pytest
-
 from windows.commands.helpers import id_in, lines, write_build
 from windows.harness.wine import finish
 

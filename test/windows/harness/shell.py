@@ -10,6 +10,10 @@ MASKS = [
     (r"1\.13\.2\.git\.kitware[\w.-]*", "1.13.2"),
     (r'"(?:0x)?0*([0-9A-Fa-f]{5,16})"', lambda match: f'"0x{match[1].lower()}"'),
     (r"\b\d{16}\b", "TIME"),
+    # Each program has Windows' words for this in some places, and the C library's in others.
+    (r"File not found\.", "No such file or directory"),
+    (r"\S+ninja\.exe: .*(argument required|requires an argument).*", "OPTION NEEDS A VALUE"),
+    (r"/sh\w+\.tmp", "/OUTPUT"),
     # Stock prints a message of Windows with its line end, and then another.
     (r"\r\r\n(?=\r\n)", ""),
 ]

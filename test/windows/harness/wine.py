@@ -13,6 +13,8 @@ from harness.files import wait_until
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 INSTALLED = Path(os.environ.get("UKEMI_TEST_DEPS") or CACHE / "ukemi-dev") / "windows"
 SYSTEM_PATH = r"C:\windows\system32;C:\windows"
+# For a program that leaves a server behind: under Wine, that would hold the host's pipes open.
+UNHEARD = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 def installed(name):

@@ -90,14 +90,14 @@ int wmain(int count, wchar_t** words) {
   const int refusal = refuse(links, words + 1);
   if (refusal) return refusal;
 
-  // nvcc must not see that it is clang.
+  // nvcc must not see that it is clang, and clang must not seek headers beside us.
   wchar_t tool[256] = L"lld-link";
   if (!links) {
     swprintf(tool, 256,
              L"clang --driver-mode=cl -w -fms-compatibility-version=19.%d -U__clang__ "
              L"-U__clang_major__ -U__clang_minor__ -U__clang_patchlevel__ "
-             L"-Xclang -fuse-line-directives",
-             minor);
+             L"-Xclang -fuse-line-directives %ls",
+             minor, *setting(L"INCLUDE") ? L"" : L"/X");
   }
   swprintf(line, kLongest, L"\"%ls\" %ls%ls", setting(L"FAKE_ZIG"), tool, own_arguments());
   STARTUPINFOW start = {.cb = sizeof start};

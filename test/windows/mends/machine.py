@@ -13,8 +13,28 @@ from mends import fatbin
 
 HERE = Path(__file__).parent
 OLD, NEW = "14.39.33519", "14.50.35717"  # CUDA 13.0 accepts the first alone.
-MSVC_HEADERS = ["cmath", "cstdarg", "cstdint", "cstdlib", "crtdefs.h", "functional", "limits.h", "new", "utility"]
-SDK_HEADERS = ["assert.h", "corecrt.h", "ctype.h", "math.h", "stddef.h", "stdio.h", "stdlib.h", "string.h", "time.h"]
+MSVC_HEADERS = [
+    "cmath",
+    "cstdarg",
+    "cstdint",
+    "cstdlib",
+    "crtdefs.h",
+    "functional",
+    "limits.h",
+    "new",
+    "utility",
+]
+SDK_HEADERS = [
+    "assert.h",
+    "corecrt.h",
+    "ctype.h",
+    "math.h",
+    "stddef.h",
+    "stdio.h",
+    "stdlib.h",
+    "string.h",
+    "time.h",
+]
 
 # Called as: vcvarsall x64 -vcvars_ver=VERSION, which cmd cuts at the =.
 FAKE_VCVARS = r"""@echo off
@@ -96,6 +116,7 @@ class FakeStudio:
             write(self.sdk / "lib" / "kernel32.lib")
         batch = FAKE_VCVARS.format(vs=wine.path(self.folder), sdk=wine.path(self.sdk))
         write(self.folder / "VC/Auxiliary/Build/vcvarsall.bat", batch.replace("\n", "\r\n"))
+        write(self.folder / "VC/Auxiliary/Build/vcvars64.bat", "@rem nvcc calls this.\r\n")
 
     def tools(self, name):
         return self.folder / "VC/Tools/MSVC" / name / "bin/Hostx64/x64"

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from harness.scenario import BUILD, EXPLAIN, TIDY, Scenario, each
+from harness.scenario import BUILD, EXPLAIN, Scenario, each
 from windows.ninja.project import RUN, edge, runs
 
 CONSOLE = "  pool = console\n"
@@ -25,9 +25,7 @@ STARTING = [
     runs("missing program on the console", "nonesuch", keys=CONSOLE, shows=NOT_FOUND),
     runs("missing folder", "gone\\tool.exe", shows=NOT_FOUND),
     runs("empty command", "", shows="FAILED"),
-    runs("no program", "x.exe", f"{TIDY}; {BUILD}", files={"x.exe": "text"}, shows="attempted"),
     runs("longest line", "tool say fits ignore ".ljust(32000, "x"), "ninja --quiet", shows="fits"),
-    runs("line too long", "tool ignore " + "x" * 33000, f"{TIDY}; {BUILD}", shows="attempted"),
     runs("unicode", "tool arguments é 漢 😀", shows="<é><漢><😀>"),
     runs("environment", "tool env A", "A='é b' ninja", shows="\né b\n"),
     runs("stdin is empty", "tool stdin", "echo in | ninja", shows="stdin\n<end"),
@@ -86,6 +84,20 @@ RESPONSE_FILES = [
 @each(STARTING + OUTPUT + RESPONSE_FILES)
 def test_command(compare, scenario):
     compare(scenario)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("x.exe", "Bad EXE format"), ("tool ignore " + "x" * 33000, "use a response file")],
+    ids=["no program", "line too long"],
+)
+def test_a_command_that_windows_refuses_is_fatal(stock, plain, project, line, cause):
+    project.write(edge(line), files={"x.exe": "text"})
+    theirs, ours = project.run(stock), project.run(plain)
+    assert (theirs.code, ours.code) == (1, 1)
+    assert "ninja: fatal: CreateProcess: " in theirs.stderr
+    assert ours.stderr.startswith("ninja: fatal: CreateProcess: ")
+    assert cause in ours.stderr and line in ours.stderr
 
 
 @pytest.mark.parametrize(

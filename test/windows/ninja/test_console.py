@@ -8,12 +8,11 @@ COLUMNS = 40
 
 
 def screen_after(project, program, **options):
-    """Wine's console accepts escape sequences, and then shows them."""
     path = [project.tool.path.parent]
     line = "tool call ninja screen rows"
     with on_console(program, project.folder, line, COLUMNS, path=path, **options) as process:
         assert finish(process).code == 0
-    rows = (project / "rows").read_text().replace("\x1b[K", "").splitlines()
+    rows = (project / "rows").read_text().splitlines()
     return [row.rstrip() for row in rows if row.strip()]
 
 

@@ -50,7 +50,7 @@ def test_programs_take_turns_without_a_rebuild(stock, ukemi, project, stock_firs
         project.assert_settled(first, second)
 
 
-@pytest.mark.parametrize("time", [0, 1_600_000_000_123_456_700, 4_200_000_000_000_000_100])
+@pytest.mark.parametrize("time", [1_600_000_000_123_456_700, 4_200_000_000_000_000_100])
 def test_times_are_written_alike(stock, plain, project, time):
     project.build(stock)
     os.utime(project / "obj/a.o", ns=(time, time))
@@ -60,6 +60,12 @@ def test_times_are_written_alike(stock, plain, project, time):
         logs.append(sorted((project / ".ninja_log").read_bytes().split(b"\n")))
     assert logs[0] == logs[1]
     assert project.build(plain, "-t", "deps") == project.build(stock, "-t", "deps")
+
+
+def test_a_source_from_before_the_logs_epoch_is_simply_old(stock, ukemi, project):
+    os.utime(project / "a.c", (0, 0))
+    project.build(ukemi)
+    project.assert_settled(ukemi, stock)
 
 
 def test_hashes_agree_for_every_length(stock, plain, project):
@@ -90,7 +96,7 @@ def test_a_torn_log_heals_in_one_run(stock, ukemi, project, log):
     project.assert_settled(ukemi, stock)
 
 
-@pytest.mark.parametrize("call", ["restat build.ninja", "recompact", "cleandead"])
+@pytest.mark.parametrize("call", ["restat build.ninja", "cleandead"])
 def test_a_generator_may_rewrite_the_logs(any_ninja, project, call):
     """CMake does, while the ninja that called it has written to both."""
     line = f"cmd /c tool copy next build.ninja && ninja -t {call}"

@@ -126,7 +126,8 @@ DISK = [
     Scenario(
         "regenerated",
         f"{COPY}build d\\m.ninja: copy next\n generator = 1\n",
-        "cp build.ninja d/m.ninja; touch next",
+        "cp build.ninja d/m.ninja",
+        "touch next",
         "ninja -j1 -f 'd\\m.ninja'",
         files={"next": f"{COPY}build new: copy next\n", "d/f": ""},
         shows="wrote new",

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 from harness.files import wait_until
-from windows.harness.wine import finish, windows_id
+from windows.harness.wine import UNHEARD, finish, windows_id
 from windows.ninja.project import edge
 
 CTRL_C, CTRL_BREAK = 0, 1
@@ -48,7 +48,7 @@ def test_a_failed_job_takes_its_processes_along(ukemi, project):
 def test_a_daemon_neither_holds_the_build_nor_dies_with_it(ukemi, project):
     """As mspdbsrv does, it keeps the pipe of the compiler that started it."""
     project.write(edge(DAEMON, "d: run"))
-    project.build(ukemi)
+    assert finish(project.start(ukemi, **UNHEARD)).code == 0
     project.assert_settled(ukemi)
     assert_daemon_lives(project)
 
