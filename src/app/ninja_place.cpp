@@ -16,6 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// On Windows the library would not take a plain string for UTF-8.
+fs::path as_path(const std::string& text) { return std::u8string(text.begin(), text.end()); }
+
 // Also true of a link that dangles.
 bool is_there(const std::string& path) {
   return files::exists(path) || is_symbolic_link(path.c_str());
@@ -44,7 +47,9 @@ Result<> discard(const std::string& path) {
 
 // A symbolic link to the file, or on Windows a note of its path.
 Result<> point(const std::string& link, const std::string& file) {
-  const std::string target = fs::path(file).lexically_relative(files::parent(link)).string();
+  const std::u8string relative =
+      as_path(file).lexically_relative(as_path(files::parent(link))).u8string();
+  const std::string target(relative.begin(), relative.end());
   if (kPlatform.is_windows) return files::write_atomically(link, target);
   std::error_code error;
   fs::create_symlink(target, link, error);
@@ -138,7 +143,7 @@ Result<> NinjaPlace::give_back() {
 Result<> NinjaPlace::prepare_folder(const std::string& program) {
   std::error_code error;
   // Whoever shares the environment must be able to use the link, whatever our umask.
-  if (fs::create_directory(folder_, error) && !kPlatform.is_windows) {
+  if (fs::create_directory(as_path(folder_), error) && !kPlatform.is_windows) {
     fs::permissions(folder_, fs::status(bin_, error).permissions(), error);
   }
   UKEMI_TRY(outcome(error, bin_));
@@ -154,7 +159,7 @@ Result<> NinjaPlace::displace() {
   }
   // A second name leaves no moment without a ninja, and overwrites nothing.
   std::error_code error;
-  fs::create_hard_link(ninja_, displaced_, error);
+  fs::create_hard_link(as_path(ninja_), as_path(displaced_), error);
   if (error && !is_there(displaced_)) return move(ninja_, displaced_);
   return outcome(error, displaced_);
 }

@@ -20,8 +20,7 @@ constexpr uint64_t kGraceMs = 3000;  // To clean up after an interrupt.
 constexpr DWORD kEndedByCtrlC = 0xC000013A;
 
 Error refusal(const std::string& command, const Error& cause) {
-  constexpr size_t kLongestCommand = 32766;
-  const bool is_too_long = wide(command).size() > kLongestCommand;
+  const bool is_too_long = wide(command).size() > kLongestWindowsCommand;
   return {cat("CreateProcess: ", cause.message,
               is_too_long ? " (a command may have 32,766 characters; use a response file)" : "",
               "\nThe command was: ", command),

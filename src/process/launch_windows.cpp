@@ -89,6 +89,7 @@ DWORD create_process(const LaunchOrder& order, HANDLE job, PROCESS_INFORMATION& 
   }
   startup.lpAttributeList = attributes.get();
   std::wstring command = wide(order.command);
+  if (command.size() > kLongestWindowsCommand) return ERROR_FILENAME_EXCED_RANGE;  // Wine cuts it.
   std::wstring block = order.environment.empty() ? L"" : environment_block(order.environment);
   const BOOL created = CreateProcessW(nullptr, command.data(), nullptr, nullptr, TRUE, flags,
                                       block.empty() ? nullptr : block.data(), nullptr,

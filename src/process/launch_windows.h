@@ -11,6 +11,8 @@
 
 namespace ukemi {
 
+constexpr size_t kLongestWindowsCommand = 32766;
+
 struct LaunchOrder {
   std::string command;  // For CreateProcess, as it stands.
   EnvironmentChanges environment;

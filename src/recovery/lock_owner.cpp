@@ -70,9 +70,17 @@ LockJudgement by_record(const LockRecord& record) {
   return {LockState::kAbandoned, owner + ", has died"};
 }
 
+// torch names no mode, so its lock is executable. One that is meant for flock() is not. Windows has
+// no modes, and there the manifest must tell.
+bool is_of_load(const std::string& path, const FileFacts& lock) {
+  if (!kPlatform.is_windows) return lock.executable;
+  return contains(files::read(files::parent(path) + "/build.ninja").value_or(""),
+                  "-DTORCH_EXTENSION_NAME=");
+}
+
 LockJudgement by_use(const std::string& path, const FileFacts& lock) {
-  // torch names no mode, so its lock is executable. One that is meant for flock() is not.
-  if (!lock.executable) return {LockState::kOtherKind, "it is not the kind that load() makes"};
+  if (!is_of_load(path, lock))
+    return {LockState::kOtherKind, "it is not the kind that load() makes"};
   FileUse use = use_anywhere(path);
   if (use == FileUse::kClosed) {
     std::this_thread::sleep_for(kSecondLook);

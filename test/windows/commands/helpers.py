@@ -2,6 +2,8 @@
 
 from harness.files import wait_until
 
+TORCHS = "cflags = -DTORCH_EXTENSION_NAME=ops\ncxx = cl\nrule compile\n  command = cl\n"
+
 
 def lines(outcome):
     assert outcome.code == 0, outcome

@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from windows.commands.helpers import lines, write_build
+from windows.commands.helpers import TORCHS, lines, write_build
 from windows.harness.wine import Program
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -56,7 +56,7 @@ def test_the_wheel_holds_one_program_that_needs_only_windows(wheel, bin_dir):
 
 
 def test_activate_makes_ukemi_the_ninja_of_a_child(venv, stock, tmp_path):
-    write_build(tmp_path / "build", "cmd /c exit 5")
+    write_build(tmp_path / "build", "cmd /c exit 5", TORCHS)
     (tmp_path / "tmp").mkdir()
     variables = {"TMP": tmp_path / "tmp", "TEMP": tmp_path / "tmp"}
     done = venv.run(tmp_path, "-c", SCRIPT, path=[stock.path.parent], env=variables)

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from harness.files import wait_until
-from windows.commands.helpers import id_in, lines, write_build
+from windows.commands.helpers import TORCHS, id_in, lines, write_build
 from windows.harness.wine import UNHEARD, finish, windows_id
 
 AWKWARD = ["a b", "", 'say "x"', "a&b|c>d", "^(x)", "100%", "%PATH%", "!x!", "é日", "C:\\a b\\"]
@@ -76,7 +76,7 @@ def test_a_lone_ukemi_becomes_the_first_ninja(lone, stock, tmp_path):
 
 
 def test_a_hidden_build_shows_progress_and_ends_with_its_diagnosis(ukemi_exe, probe, tmp_path):
-    write_build(tmp_path, "cmd /c probe stay id && probe exit 3")
+    write_build(tmp_path, "cmd /c probe stay id && probe exit 3", TORCHS)
     options = {"path": [probe.path.parent]}
     with open(tmp_path / "seen", "wb") as seen:
         running = ukemi_exe.start(tmp_path, "run", "cmd", "/c", "ninja>log", stderr=seen, **options)
@@ -84,5 +84,5 @@ def test_a_hidden_build_shows_progress_and_ends_with_its_diagnosis(ukemi_exe, pr
         id_in(tmp_path / "id")
         (tmp_path / "id").unlink()
         running.wait()
-    assert "out" in (tmp_path / "seen").read_text().split("running out")[-1]
+    assert "out failed" in (tmp_path / "seen").read_text().split("running out")[-1]
     assert "FAILED: [code=3]" in (tmp_path / "log").read_text()

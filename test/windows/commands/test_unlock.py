@@ -4,10 +4,8 @@ import os
 from pathlib import Path
 
 import pytest
-from windows.commands.helpers import id_in, lines, write_build
+from windows.commands.helpers import TORCHS, id_in, lines, write_build
 from windows.harness.wine import finish
-
-TORCHS = "cflags = -DTORCH_EXTENSION_NAME=ops\n"
 
 
 @pytest.fixture

@@ -12,7 +12,8 @@ def stand_in(mingw):
 
 @pytest.fixture(scope="session")
 def studio(wine, stand_in, tmp_path_factory):
-    return FakeStudio(wine, stand_in, tmp_path_factory.mktemp("vs") / "Program Files (x86)")
+    """Under Wine's cmd, nvcc cannot run a cl that has "(x86)" in its path."""
+    return FakeStudio(wine, stand_in, tmp_path_factory.mktemp("vs") / "Program Files")
 
 
 @pytest.fixture(scope="session")

@@ -18,8 +18,12 @@ extern "C" void exit(int);
 extern "C" unsigned short _byteswap_ushort(unsigned short);
 extern "C" unsigned long _byteswap_ulong(unsigned long);
 extern "C" unsigned long long _byteswap_uint64(unsigned long long);
-extern "C" double _j0(double), _j1(double), _jn(int, double);
-extern "C" double _y0(double), _y1(double), _yn(int, double);
+extern "C" double _j0(double);
+extern "C" double _j1(double);
+extern "C" double _jn(int, double);
+extern "C" double _y0(double);
+extern "C" double _y1(double);
+extern "C" double _yn(int, double);
 template <class T>
 bool isinf(T);
 template <class T>

@@ -13,28 +13,8 @@ from mends import fatbin
 
 HERE = Path(__file__).parent
 OLD, NEW = "14.39.33519", "14.50.35717"  # CUDA 13.0 accepts the first alone.
-MSVC_HEADERS = [
-    "cmath",
-    "cstdarg",
-    "cstdint",
-    "cstdlib",
-    "crtdefs.h",
-    "functional",
-    "limits.h",
-    "new",
-    "utility",
-]
-SDK_HEADERS = [
-    "assert.h",
-    "corecrt.h",
-    "ctype.h",
-    "math.h",
-    "stddef.h",
-    "stdio.h",
-    "stdlib.h",
-    "string.h",
-    "time.h",
-]
+MSVC_HEADERS = "cmath cstdarg cstdint cstdlib crtdefs.h functional limits.h new utility"
+SDK_HEADERS = "assert.h corecrt.h ctype.h math.h stddef.h stdio.h stdlib.h string.h time.h"
 
 # Called as: vcvarsall x64 -vcvars_ver=VERSION, which cmd cuts at the =.
 FAKE_VCVARS = r"""@echo off
@@ -108,10 +88,10 @@ class FakeStudio:
             for tool in ("cl.exe", "link.exe"):
                 shutil.copy(stand_in, write(self.tools(name) / tool))
             shutil.copy(HERE / "fake_crt.h", write(self.include(name) / "fake_crt.h"))
-            for header in MSVC_HEADERS:
+            for header in MSVC_HEADERS.split():
                 write(self.include(name) / header, "#include <fake_crt.h>\n")
         if sdk:
-            for header in SDK_HEADERS:
+            for header in SDK_HEADERS.split():
                 write(self.sdk / "include" / header, "#include <fake_crt.h>\n")
             write(self.sdk / "lib" / "kernel32.lib")
         batch = FAKE_VCVARS.format(vs=wine.path(self.folder), sdk=wine.path(self.sdk))

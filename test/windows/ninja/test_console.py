@@ -8,11 +8,12 @@ COLUMNS = 40
 
 
 def screen_after(project, program, **options):
+    """Wine's console accepts stock's escape sequences, and then shows them."""
     path = [project.tool.path.parent]
     line = "tool call ninja screen rows"
     with on_console(program, project.folder, line, COLUMNS, path=path, **options) as process:
         assert finish(process).code == 0
-    rows = (project / "rows").read_text().splitlines()
+    rows = (project / "rows").read_text().replace("\x1b[K", "").splitlines()
     return [row.rstrip() for row in rows if row.strip()]
 
 
@@ -26,6 +27,6 @@ def test_status_is_overwritten_and_output_stays(any_ninja, project):
     assert screen_after(project, any_ninja) == ["[2/4] B", "remark", "[4/4] D"]
 
 
-def test_a_long_status_is_cut_to_the_width(any_ninja, project):
+def test_a_long_status_is_cut_short_of_the_last_column(ukemi, project):
     project.write(edge("tool", keys=f" description = {'x' * 60}z\n"))
-    assert screen_after(project, any_ninja)[-1] == f"[1/1] {'x' * 12}...{'x' * 18}z"
+    assert screen_after(project, ukemi) == [f"[1/1] {'x' * 12}...{'x' * 17}z"]

@@ -84,7 +84,7 @@ def test_ctrl_c_during_a_console_command(ukemi, project):
     outcome = finish(build, patience=30)
     assert outcome.code == 130
     assert outcome.stdout.endswith("ninja: build stopped: interrupted by user.\r\n")
-    assert "[1/1]" in project.build(ukemi, "-n")
+    assert "tool write o" in project.build(ukemi, "-n")
 
 
 def start_waiter(project, ukemi):

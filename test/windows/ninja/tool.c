@@ -160,7 +160,14 @@ static int tokens(void) {
   return 1;
 }
 
+// As Windows ends a program on Ctrl-C. Wine's exit code would be 0.
+static BOOL WINAPI end_by_event(DWORD event) {
+  if (event <= CTRL_BREAK_EVENT) ExitProcess(STATUS_CONTROL_C_EXIT);
+  return FALSE;
+}
+
 int wmain(int count, wchar_t** words) {
+  SetConsoleCtrlHandler(end_by_event, TRUE);
   for (int stream = 0; stream < 3; ++stream) _setmode(stream, _O_BINARY);
   for (next = words + 1; next < words + count; fflush(NULL)) {
     require(files() || text() || processes() || tokens());
