@@ -54,6 +54,7 @@ class Relay:
             self._copy()
 
     def _copy(self) -> None:
+        os.lseek(self._descriptor, 0, os.SEEK_CUR)  # A C runtime may remember having met the end.
         while chunk := os.read(self._descriptor, 1 << 16):
             lines, newline, self._unfinished = (self._unfinished + chunk).rpartition(b"\n")
             print((lines + newline).decode(errors="replace"), end="", file=sys.stderr, flush=True)

@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[3]
 # The build is started as torch starts it, and its output thrown away likewise.
 SCRIPT = """
 import os, subprocess, ukemi
+ukemi._notes._has_terminal = lambda: False  # Wine gives every program a console.
 ukemi.activate()
 ukemi.activate()
 folders = os.environ["PATH"].split(";")

@@ -13,6 +13,9 @@
 typedef unsigned long long size_t;
 typedef long long ptrdiff_t;
 typedef long clock_t;
+typedef unsigned long long uintptr_t;
+typedef unsigned int uint32_t;
+typedef unsigned long long uint64_t;
 extern "C" int atexit(void (*)(void));
 extern "C" void exit(int);
 extern "C" unsigned short _byteswap_ushort(unsigned short);
@@ -39,6 +42,8 @@ template <class T, class U>
 using _Common_float_type_t = double;
 template <class T>
 T&& forward(T&);
+template <class T>
+T&& move(T&);
 template <class T>
 struct function {
   template <class F>

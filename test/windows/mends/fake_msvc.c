@@ -26,6 +26,22 @@ static const wchar_t* own_arguments(void) {
   return line;
 }
 
+// Those, and the content of the response file in which nvcc passes most of them.
+static const wchar_t* all_arguments(void) {
+  static wchar_t text[kLongest], name[1024];
+  if (*text) return text;
+  wcscpy(text, own_arguments());
+  const wchar_t* const at = wcschr(text, L'@');
+  FILE* const file = at && swscanf(at, L"@\"%1023l[^\"]", name) == 1 ? _wfopen(name, L"rb") : NULL;
+  if (!file) return text;
+  size_t end = wcslen(text);
+  for (int c; end + 1 < kLongest && (c = fgetc(file)) != EOF;) {
+    if (c != 0 && c < 0x80) text[end++] = (wchar_t)c;
+  }
+  fclose(file);
+  return text;
+}
+
 static void log_call(const wchar_t* self) {
   wchar_t path[1024];
   FILETIME now;
@@ -35,14 +51,14 @@ static void log_call(const wchar_t* self) {
   FILE* const log = _wfopen(path, L"wb");
   if (!log) return;
   fwrite(self, 2, wcslen(self) + 1, log);
-  fwrite(own_arguments(), 2, wcslen(own_arguments()) + 1, log);
+  fwrite(all_arguments(), 2, wcslen(all_arguments()) + 1, log);
   for (wchar_t** entry = _wenviron; *entry; ++entry) fwrite(*entry, 2, wcslen(*entry) + 1, log);
   fclose(log);
 }
 
 static int replay(void) {
   const wchar_t* const cure = setting(L"FAKE_UNLESS");
-  const wchar_t* const line = GetCommandLineW();
+  const wchar_t* const line = all_arguments();
   if (!wcsstr(line, setting(L"FAKE_WHEN")) || (*cure && wcsstr(line, cure))) return 0;
   FILE* const message = _wfopen(setting(L"FAKE_REPLAY"), L"rb");
   if (!message) return 0;
@@ -96,7 +112,7 @@ int wmain(int count, wchar_t** words) {
     swprintf(tool, 256,
              L"clang --driver-mode=cl -w -fms-compatibility-version=19.%d -U__clang__ "
              L"-U__clang_major__ -U__clang_minor__ -U__clang_patchlevel__ "
-             L"-Xclang -fuse-line-directives %ls",
+             L"-Xclang -fuse-line-directives -Xclang -femit-all-decls %ls",
              minor, *setting(L"INCLUDE") ? L"" : L"/X");
   }
   swprintf(line, kLongest, L"\"%ls\" %ls%ls", setting(L"FAKE_ZIG"), tool, own_arguments());

@@ -14,7 +14,7 @@ from mends import fatbin
 HERE = Path(__file__).parent
 OLD, NEW = "14.39.33519", "14.50.35717"  # CUDA 13.0 accepts the first alone.
 MSVC_HEADERS = "cmath cstdarg cstdint cstdlib crtdefs.h functional limits.h new utility"
-SDK_HEADERS = "assert.h corecrt.h ctype.h math.h stddef.h stdio.h stdlib.h string.h time.h"
+SDK_HEADERS = "assert corecrt ctype math stddef stdint stdio stdlib string time"
 
 # Called as: vcvarsall x64 -vcvars_ver=VERSION, which cmd cuts at the =.
 FAKE_VCVARS = r"""@echo off
@@ -66,12 +66,11 @@ def escaped(path):
 
 
 def gpu_code(path):
-    """The code in a COFF object's fatbin, named as nvcc's `code=` names it."""
+    """The code in an object's fatbin, named as nvcc's `code=` names it."""
     coff = path.read_bytes()
-    (count,) = struct.unpack_from("<H", coff, 2)
-    rows = [struct.unpack_from("<8s8xII", coff, 20 + 40 * index) for index in range(count)]
-    found = [coff[start : start + size] for name, size, start in rows if name == b".nv_fatb"]
-    return {target for section in found for target in fatbin.entries(section)}
+    start = coff.index(struct.pack("<I", 0xBA55ED50))
+    header, size = struct.unpack_from("<HQ", coff, start + 6)
+    return set(fatbin.entries(coff[start : start + header + size]))
 
 
 class FakeStudio:
@@ -92,7 +91,7 @@ class FakeStudio:
                 write(self.include(name) / header, "#include <fake_crt.h>\n")
         if sdk:
             for header in SDK_HEADERS.split():
-                write(self.sdk / "include" / header, "#include <fake_crt.h>\n")
+                write(self.sdk / "include" / f"{header}.h", "#include <fake_crt.h>\n")
             write(self.sdk / "lib" / "kernel32.lib")
         batch = FAKE_VCVARS.format(vs=wine.path(self.folder), sdk=wine.path(self.sdk))
         write(self.folder / "VC/Auxiliary/Build/vcvarsall.bat", batch.replace("\n", "\r\n"))

@@ -68,7 +68,8 @@ def test_nvcc_gets_the_toolset_that_it_accepts(extension):
 
 def test_older_toolset_serves_the_siblings_and_the_link(extension):
     sources = {"a.cpp": PLAIN, "k.cu": KERNEL}
-    extension.configure(sources, toolset=NEW, ldflags="/FORCE:UNRESOLVED")
+    extension.configure(sources, toolset=NEW)
+    extension.replay("", when="/out:", code=0)  # There is no C runtime to link a kernel with.
     assert extension.mends("a.o", loaded=NEW) == {}
     mend = extension.mends(loaded=NEW)[TOO_NEW]
     assert mend["problem"] == "MSVC 14.50 is too new for CUDA 13.0"

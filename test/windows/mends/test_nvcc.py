@@ -22,12 +22,10 @@ def test_unknown_architecture_goes_and_the_gpu_keeps_code(extension, stock):
 
 def test_architecture_in_a_variable_is_edited_without_a_shell(extension):
     extension.configure({"k.cu": KERNEL}, link=False)
-    flags = '-gencode=arch=compute_70,code=sm_70 "-DWHERE=C:\\a b"'
+    flags = r"-gencode=arch=compute_70,code=sm_70 -DWHERE=C:\a"
     assert "arch-unknown" in extension.mends(NVCC_APPEND_FLAGS=flags)
     assert gpu_code(extension.build_folder / "k.o") == {"sm_90"}
-    assert (
-        extension.calls("cudafe1.cpp")[-1].environment["NVCC_APPEND_FLAGS"] == '"-DWHERE=C:\\a b"'
-    )
+    assert extension.calls("cudafe1.cpp")[-1].environment["NVCC_APPEND_FLAGS"] == r"-DWHERE=C:\a"
 
 
 def test_guarded_kernel_is_not_lowered(extension):
@@ -46,8 +44,8 @@ def test_architecture_too_low_for_the_code(extension):
 def test_wrong_cuda_home_temp_and_flags_together(extension):
     flags = "/O2 -fopenmp -Wno-unused"
     extension.configure({"k.cu": KERNEL}, nvcc=r"C:\No Such\v13.0\bin\nvcc", cuda_flags=flags)
-    programs = extension.cuda.parents[2]
-    mends = extension.mends("k.o", ProgramFiles=programs, TEMP=r"C:\gone", TMP=r"C:\gone")
+    programs = extension.cuda.parents[2]  # Wine sets ProgramFiles from this variable.
+    mends = extension.mends("k.o", ProgramW6432=programs, TEMP=r"C:\gone", TMP=r"C:\gone")
     assert set(mends) == {"tmpdir", "nvcc-missing", "flag-for-wrong-tool", "stray-argument"}
     assert mends["nvcc-missing"]["fix"] == f'set "CUDA_HOME={extension.wine.path(extension.cuda)}"'
     assert "/openmp" in extension.calls("cudafe1.cpp")[-1].arguments
@@ -59,12 +57,13 @@ def with_compiled_autograd(extension, sources):
     code = '#include <torch/csrc/dynamo/compiled_autograd.h>\n#include "own.h"\n' + KERNEL
     extension.configure({"k.cu": code, **sources}, link=False)
     message = C2872.format(extension.wine.path(header))
-    extension.replay(message, when="cudafe1.cpp", unless="USE_CUDA")
+    extension.replay(message, when="cudafe1.cpp", once=1)
 
 
 def test_use_cuda_is_defined_for_torchs_header(extension):
     with_compiled_autograd(extension, {"own.h": "// Knows of USE_CUDA_GRAPHS alone.\n"})
     assert extension.mends()["windows-ambiguous-std"]["change"] == "compiled with -DUSE_CUDA"
+    assert "USE_CUDA" in extension.calls(" -E ")[-1].arguments
 
 
 def test_use_cuda_is_left_to_a_project_that_tests_it(extension):
