@@ -25,7 +25,12 @@ std::string Accelerator::slim_folder() const {
 
 std::vector<std::string> Accelerator::stale_outputs() {
   std::vector<std::string> stale = inner_.stale_outputs();
-  if (mode_ != FastMode::kSlim) append(stale, slim_objects().all());
+  if (mode_ == FastMode::kSlim) return stale;
+  for (const std::string& object : slim_objects().all()) {
+    // Only conclude() takes an object off the list.
+    const std::optional<Job> job = catalog_->producer(object);
+    if (job && !job->console && watches(job->command)) stale.push_back(object);
+  }
   return stale;
 }
 

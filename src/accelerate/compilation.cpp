@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/lists.h"
 #include "base/text.h"
+#include "process/system.h"
 #include "toolchain/pattern.h"
 #include "toolchain/torch.h"
 
@@ -132,6 +133,12 @@ class Compilation : public std::enable_shared_from_this<Compilation> {
     const auto self = shared_from_this();
     bench_->work(
         [=]() -> std::optional<JobStep> {
+          // Where room is short, nvcc may have exited 0 with a cubin that is cut.
+          constexpr uint64_t kLeastRoom = 512ULL << 20U;
+          if (self->tame_.is_nvcc() &&
+              disk_room(self->folder_).value_or(DiskRoom()).free_bytes < kLeastRoom) {
+            return std::nullopt;
+          }
           const std::optional<Paths> inputs =
               self->tame_.is_nvcc() ? read_depfile(self->tame_.depfile) : listed;
           if (!inputs) return std::nullopt;

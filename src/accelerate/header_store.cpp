@@ -51,6 +51,10 @@ fi
 )");
 }
 
+bool has_room_to_precompile() {
+  return disk_room(kHeaderStore.path()).value_or(DiskRoom()).free_bytes >= kLeastFreeBytes;
+}
+
 }  // namespace
 
 StoredHeader HeaderStore::find(const HeaderRecipe& recipe) {
@@ -76,7 +80,7 @@ StoredHeader HeaderStore::find(const HeaderRecipe& recipe) {
   const std::string wanted = digest({"wanted", recipe.key});
   if (!is_marked(wanted)) {
     set_mark(wanted);
-  } else if (orders_.size() < kMostOrders) {
+  } else if (would_take(recipe) && has_room_to_precompile()) {
     header.state = StoredHeader::State::kWanted;
   }
   return header;
@@ -85,10 +89,12 @@ StoredHeader HeaderStore::find(const HeaderRecipe& recipe) {
 void HeaderStore::order(HeaderRecipe recipe, const Paths& inputs) {
   std::string stamps = stamps_of(inputs);
   const std::lock_guard lock(mutex_);
+  if (would_take(recipe)) orders_.push_back({std::move(recipe), std::move(stamps)});
+}
+
+bool HeaderStore::would_take(const HeaderRecipe& recipe) const {
   const auto is_same = [&](const Order& other) { return other.recipe.key == recipe.key; };
-  if (orders_.size() < kMostOrders && std::ranges::none_of(orders_, is_same)) {
-    orders_.push_back({std::move(recipe), std::move(stamps)});
-  }
+  return orders_.size() < kMostOrders && std::ranges::none_of(orders_, is_same);
 }
 
 void HeaderStore::discard(const StoredHeader& header) {
@@ -123,8 +129,7 @@ std::string HeaderStore::script_for_orders() const {
 void HeaderStore::make_ordered() {
   const std::lock_guard lock(mutex_);
   if (orders_.empty()) return;
-  if (disk_room(kHeaderStore.path()).value_or(DiskRoom()).free_bytes >= kLeastFreeBytes &&
-      usable_memory().value_or(0) >= kLeastMemory) {
+  if (has_room_to_precompile() && usable_memory().value_or(0) >= kLeastMemory) {
     start_detached(kHeaderStore.path() + "/.lock", [this] { return script_for_orders(); });
   }
   orders_.clear();

@@ -44,6 +44,7 @@ class HeaderStore {
     std::string stamps;
   };
 
+  bool would_take(const HeaderRecipe& recipe) const;  // With the mutex held.
   std::string script_for_orders() const;
 
   std::mutex mutex_;

@@ -57,9 +57,12 @@ std::string huge_page_library(const CompilerIdentity& compiler, const std::strin
     return {};
   }
   std::string path = folder + "/huge_pages.so";
-  // The loader complains of a cross compiler's library, and of one on a noexec disk.
+  // The loader complains of a cross compiler's library, of one on a noexec disk, and under a
+  // wrapper that runs a 32-bit program.
   if (!make_library(compiler, path, cancelled) ||
-      !runs_quietly(cat("LD_BIND_NOW=1 LD_PRELOAD=", path, " /bin/sh -c :"), cancelled)) {
+      !runs_quietly(
+          cat("LD_BIND_NOW=1 LD_PRELOAD=", path, " ", compiler.program, " -dumpversion >/dev/null"),
+          cancelled)) {
     return {};
   }
   return path;

@@ -28,9 +28,10 @@ uint64_t megabytes_for(Kind kind) {
 // A fault of the source, which nvcc passes on as it stands. Of anything else it has its own
 // account.
 bool is_compile_error(const Outcome& outcome) {
-  return (outcome.exit_code <= 4 || outcome.exit_code == 255) && !outcome.memory_was_short &&
+  return (outcome.exit_code <= 4 || outcome.exit_code == 255) &&
          matches(outcome.output, R"((:\d+|\(\d+\)): (fatal )?error|^ptxas .*error +:)") &&
-         !matches(outcome.output, "(?i)internal (compiler )?error|of memory|No space|quota|signal");
+         !matches(outcome.output,
+                  "(?i)internal (compiler )?error|of memory|No space|quota exc|(ted|to|by) signal");
 }
 
 // A file that defines only templates gets an id that ends with the process id. Any one will do.
@@ -208,6 +209,7 @@ class SplitCompile : public std::enable_shared_from_this<SplitCompile> {
   void fail(size_t index) {
     Outcome outcome = *progress_[index].outcome;
     const Error failure{plan_.steps[index].name + " failed: " + outcome.output};
+    if (outcome.memory_was_short) return conclude(failure);
     if (!is_compile_error(outcome)) return give_up(failure);
     // With threads, nvcc words a failure differently.
     if (tame_.call.has(Opt::kThreads)) return conclude(failure);
