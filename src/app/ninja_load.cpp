@@ -11,11 +11,13 @@
 namespace ukemi {
 namespace {
 
-Result<std::unique_ptr<Source>> open_in_any_code_page(const std::string& path, bool announce) {
+Result<std::unique_ptr<Source>> open_in_any_code_page(Workspace& workspace, const std::string& path,
+                                                      bool announce) {
   Result<OsFile> file = OsFile::open(path, OsFile::Mode::kRead);
   Result<std::string> text = file ? file->read_rest() : file.error();
   UKEMI_TRY(text);
   std::optional<std::string> decoded = decode_local_manifest(*text);
+  if (decoded) workspace.is_in_code_page = true;
   static std::set<std::string> announced;
   if (decoded && announce && announced.insert(path).second) {
     write_stderr(cat("ukemi: ", path, " is not UTF-8, so it was read in code page ",
@@ -32,7 +34,7 @@ Result<> load_graph(Workspace& workspace, const NinjaFlags& flags) {
   ManifestOptions options{.warn = print_warning, .keep_phony_cycles = flags.phony_cycle_is_error};
   if (kPlatform.is_windows && flags.build.safeguards) {
     options.open = [&](const std::string& path) {
-      return open_in_any_code_page(path, flags.tool == nullptr);
+      return open_in_any_code_page(workspace, path, flags.tool == nullptr);
     };
   }
   return load_manifest(workspace.graph, flags.manifest, options);

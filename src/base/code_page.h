@@ -21,7 +21,10 @@ bool is_local_text(std::string_view text);
 // As UTF-8, even if it could pass for that as it is.
 std::string from_code_page(std::string_view text, CodePage page);
 
-// What a command has printed, as UTF-8. Its lines may come from several programs.
-std::string from_console(std::string_view output);
+// The way back, for a file.
+std::string to_code_page(std::string_view text);
+
+// What a command has printed or written, as UTF-8. Its lines may come from several programs.
+std::string from_console(std::string_view output, CodePage page = CodePage::kConsole);
 
 }  // namespace ukemi

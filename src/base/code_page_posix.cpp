@@ -9,6 +9,8 @@ bool is_local_text(std::string_view /*text*/) { return false; }
 
 std::string from_code_page(std::string_view text, CodePage /*page*/) { return std::string(text); }
 
-std::string from_console(std::string_view output) { return std::string(output); }
+std::string to_code_page(std::string_view text) { return std::string(text); }
+
+std::string from_console(std::string_view output, CodePage /*page*/) { return std::string(output); }
 
 }  // namespace ukemi

@@ -35,11 +35,21 @@ std::string from_code_page(std::string_view text, CodePage page) {
   return narrow(decoded);
 }
 
-std::string from_console(std::string_view output) {
+std::string to_code_page(std::string_view text) {
+  const std::wstring decoded = wide(text);
+  std::string encoded(2 * text.size(), '\0');
+  encoded.resize(WideCharToMultiByte(local_code_page(CodePage::kFiles).value_or(CP_UTF8), 0,
+                                     decoded.data(), static_cast<int>(decoded.size()),
+                                     encoded.data(), static_cast<int>(encoded.size()), nullptr,
+                                     nullptr));
+  return encoded;
+}
+
+std::string from_console(std::string_view output, CodePage page) {
   if (!is_local_text(output)) return std::string(output);
   std::string text;
   for (const std::string_view line : split_lines(output)) {
-    text += is_local_text(line) ? from_code_page(line, CodePage::kConsole) : std::string(line);
+    text += is_local_text(line) ? from_code_page(line, page) : std::string(line);
   }
   return text;
 }

@@ -29,6 +29,8 @@ struct FileStatus {
 };
 
 Result<FileStatus> file_status(const char* path);
+// On Windows the former only estimates `changed`, and this opens the file for it.
+Result<FileStatus> exact_file_status(const char* path);
 bool is_symbolic_link(const char* path);
 
 // Succeeds if the directory is there already.

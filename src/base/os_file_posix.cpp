@@ -42,6 +42,8 @@ Result<FileStatus> file_status(const char* path) {
   return system_error(errno);
 }
 
+Result<FileStatus> exact_file_status(const char* path) { return file_status(path); }
+
 bool is_symbolic_link(const char* path) {
   struct stat status;
   return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 
 #include "base/os_file.h"
@@ -77,6 +78,18 @@ Result<FileStatus> file_status(const char* path) {
   BY_HANDLE_FILE_INFORMATION behind;
   const bool leads_on = target && GetFileInformationByHandle(target.get(), &behind) != FALSE;
   return leads_on ? status_of(behind) : status_of(facts);
+}
+
+Result<FileStatus> exact_file_status(const char* path) {
+  Result<FileStatus> status = file_status(path);
+  const Handle file = open_existing(path);
+  FILE_BASIC_INFO facts{};
+  if (status && file &&
+      GetFileInformationByHandleEx(file.get(), FileBasicInfo, &facts, sizeof facts) != FALSE &&
+      facts.ChangeTime.QuadPart != 0) {
+    status->changed = time_of(std::bit_cast<FILETIME>(facts.ChangeTime.QuadPart));
+  }
+  return status;
 }
 
 bool is_symbolic_link(const char* path) {

@@ -2,6 +2,6 @@
 
 namespace ukemi {
 
-constexpr Platform kPlatform = {false, ":", "", "/dev/null", 1'000'000'000};
+const Platform kPlatform = {false, ":", "", "/dev/null", 1'000'000'000};
 
 }  // namespace ukemi

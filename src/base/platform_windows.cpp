@@ -2,6 +2,6 @@
 
 namespace ukemi {
 
-constexpr Platform kPlatform = {true, ";", ".exe", "NUL", 10'000'000};
+const Platform kPlatform = {true, ";", ".exe", "NUL", 10'000'000};
 
 }  // namespace ukemi

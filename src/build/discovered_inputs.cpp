@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/code_page.h"
 #include "base/normal_path.h"
 #include "syntax/depfile.h"
 
@@ -116,6 +117,7 @@ Result<InputList> DiscoveredInputs::read_depfile(const Edge& edge, const std::st
     explanations_.add(edge.outputs.front(), "depfile '", path, "' is missing");
     return InputList();
   }
+  if (is_local_text(**text)) *text = from_console(**text, CodePage::kFiles);
   const Result<Depfile> depfile = parse_depfile(**text);
   if (!depfile) return Error{cat(path, ": ", depfile.error().message)};
   const Result<bool> current = names_edge(edge, path, depfile->targets);

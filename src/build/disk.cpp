@@ -38,6 +38,10 @@ Result<FileTime> Disk::time(std::string_view path) {
   return found->time;
 }
 
+Result<FileStatus> RealDisk::exact_status(std::string_view path) {
+  return exact_file_status(std::string(path).c_str());
+}
+
 Result<FileStatus> RealDisk::status(std::string_view path) {
   Result<FileStatus> found = file_status(path.data());
   if (!found) return failed_call("stat", path, found.error());

@@ -16,6 +16,8 @@ class Disk {
 
   // A NUL must follow the path. For any thread.
   virtual Result<FileStatus> status(std::string_view path) = 0;
+  // Dearer, for whoever goes by `changed`.
+  virtual Result<FileStatus> exact_status(std::string_view path) { return status(path); }
   // Nothing where there is no such file. An error holds the system's text alone.
   virtual Result<std::optional<std::string>> read(const std::string& path) = 0;
   virtual Result<> write(const std::string& path, std::string_view content) = 0;
@@ -36,6 +38,7 @@ class Disk {
 class RealDisk final : public Disk {
  public:
   Result<FileStatus> status(std::string_view path) override;
+  Result<FileStatus> exact_status(std::string_view path) override;
   Result<std::optional<std::string>> read(const std::string& path) override;
   Result<> write(const std::string& path, std::string_view content) override;
   Result<bool> remove(const std::string& path) override;

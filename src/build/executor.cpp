@@ -150,7 +150,8 @@ Result<> Executor::make_room(const Edge& edge) {
   if (rspfile.empty()) return {};
   const std::string_view content = expander.expand(edge, Symbol::kRspfileContent);
   if (!kPlatform.is_windows) return disk.write(rspfile, content);
-  return disk.write(rspfile, replace_all(content, "\n", "\r\n"));
+  const std::string text = replace_all(content, "\n", "\r\n");
+  return disk.write(rspfile, workspace_.is_in_code_page ? to_code_page(text) : text);
 }
 
 // Without a start time, the outputs' own times are logged.

@@ -91,7 +91,10 @@ uint64_t OutputKeeper::digest_sources(const Edge& edge, std::span<const NodeId> 
   if (late.empty()) return scan.digest(sources);
   // A file that was edited while the command ran is not from the future.
   const FileTime now = workspace_.disk.read_clock(workspace_.clock_probe()).value_or(kMissing);
-  const auto is_edited = [&](NodeId node) { return status(node).changed > start_time; };
+  const auto is_edited = [&](NodeId node) {
+    return workspace_.disk.exact_status(workspace_.graph.path(node)).value_or({}).changed >
+           start_time;
+  };
   const auto is_past = [&](NodeId node) { return scan.source_time(node) <= now; };
   if (now == kMissing || std::ranges::any_of(late, is_past) ||
       std::ranges::any_of(late, is_edited)) {

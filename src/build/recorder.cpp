@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/code_page.h"
 #include "base/platform.h"
 #include "syntax/depfile.h"
 #include "syntax/show_includes.h"
@@ -67,7 +68,7 @@ Result<std::vector<NodeId>> Recorder::collect_dependencies(const Edge& edge, Job
     nodes = consume_depfile(edge);
     UKEMI_TRY(nodes);
   } else if (kind == "msvc") {
-    const std::string prefix = includes_prefix(edge, result.outcome.output);
+    const std::string prefix = includes_prefix(edge, result.outcome);
     ShownIncludes shown = parse_show_includes(result.outcome.output, prefix);
     result.outcome.output = std::move(shown.output);
     nodes = intern_all(workspace_.graph, shown.headers);
@@ -81,10 +82,16 @@ Result<std::vector<NodeId>> Recorder::collect_dependencies(const Edge& edge, Job
 }
 
 // Under the wrong prefix no header is recorded, and editing one would rebuild nothing.
-std::string Recorder::includes_prefix(const Edge& edge, std::string_view output) {
+std::string Recorder::includes_prefix(const Edge& edge, const Outcome& outcome) {
   std::string stated = workspace_.expander.text(edge, Symbol::kMsvcDepsPrefix);
   if (!kPlatform.is_windows || !context_.options.safeguards) return stated;
-  const std::optional<std::string> other = find_other_prefix(output, stated);
+  const std::optional<std::string> other = find_other_prefix(outcome.output, stated);
+  // An error may end with a file's name too, and must not be taken out.
+  constexpr size_t kLeastHeaders = 5;
+  if (other && outcome.exit_code != 0 &&
+      parse_show_includes(outcome.output, *other).headers.size() < kLeastHeaders) {
+    return stated;
+  }
   if (other && !std::exchange(has_named_prefix_, true)) {
     context_.observer.notice(cat("ukemi: the compiler lists headers after \"", trim(*other),
                                  "\", which is not the manifest's msvc_deps_prefix; they are "
@@ -99,6 +106,7 @@ Result<std::vector<NodeId>> Recorder::consume_depfile(const Edge& edge) {
   Result<std::optional<std::string>> text = workspace_.disk.read(path);
   UKEMI_TRY(text);
   if (!*text || (*text)->empty()) return std::vector<NodeId>();
+  if (is_local_text(**text)) *text = from_console(**text, CodePage::kFiles);
   const Result<Depfile> depfile = parse_depfile(**text);
   UKEMI_TRY(depfile);
   if (!context_.options.keep_depfiles) {

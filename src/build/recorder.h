@@ -21,7 +21,7 @@ class Recorder {
 
  private:
   Result<std::vector<NodeId>> collect_dependencies(const Edge& edge, JobResult& result);
-  std::string includes_prefix(const Edge& edge, std::string_view output);
+  std::string includes_prefix(const Edge& edge, const Outcome& outcome);
   Result<std::vector<NodeId>> consume_depfile(const Edge& edge);
   Result<FileTime> settle_outputs(const Edge& edge, FileTime start_time);
   Result<> check_logged(const Result<>& logged, std::string_view title) const;

@@ -73,7 +73,7 @@ Scan::Sources Scan::compare_sources(const Edge& edge, const std::optional<Output
 // tells. Unless the output has been copied or unpacked too: then that time means nothing.
 bool Scan::source_was_replaced(const Edge& edge) {
   const auto status = [&](NodeId node) {
-    return workspace_.disk.status(graph_.path(node)).value_or({});
+    return workspace_.disk.exact_status(graph_.path(node)).value_or({});
   };
   const FileStatus output = status(edge.outputs.front());
   return output.changed - output.time < kPlatform.file_time_second &&

@@ -52,6 +52,8 @@ class Workspace {
   Stats* const stats;
   Graph graph;
   Expander expander{graph};
+  bool is_in_code_page =
+      false;  // The manifest was, so the tools expect their response files in it.
 
  private:
   Result<> load_deps_log(Compaction compaction, const Warn& warn);

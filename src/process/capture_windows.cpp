@@ -32,8 +32,10 @@ Captured capture(const std::string& command, std::chrono::seconds limit,
   if (cancelled || CreatePipe(&ends[0], &ends[1], nullptr, kPipeBytes) == FALSE) return result;
   const Handle reader(ends[0]);
   const Handle writer(ends[1]);
+  // Under `-t msvc` the build's own fence serves, which spares the servers that compilers share.
+  const bool is_question = errors == ErrorStream::kCaptured;
   const Result<std::unique_ptr<Launched>> started =
-      Launched::start({command, changes, writer.get(), errors == ErrorStream::kCaptured});
+      Launched::start({command, changes, writer.get(), is_question, is_question});
   if (!started) return {.failure = started.error()};
   Launched& program = **started;
   const auto deadline = std::chrono::steady_clock::now() + limit;

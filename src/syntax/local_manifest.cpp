@@ -22,6 +22,17 @@ std::optional<std::string> decode_local_manifest(std::string_view text) {
     return !has_own_encoding(line) && is_local_text(line);
   };
   if (std::ranges::none_of(lines, tells)) return std::nullopt;
+  // One stray byte in a file that is otherwise UTF-8. Text in a code page can pass for UTF-8 too.
+  const auto is_utf8 = [](std::string_view line) {
+    return !is_local_text(line) &&
+           std::ranges::any_of(line, [](char c) { return (c & 0x80) != 0; });
+  };
+  const auto is_local_edge = [](std::string_view line) {
+    return line.starts_with("build ") && is_local_text(line);
+  };
+  if (std::ranges::any_of(lines, is_utf8) && std::ranges::none_of(lines, is_local_edge)) {
+    return std::nullopt;
+  }
   std::string decoded;
   for (const std::string_view line : lines) {
     decoded += has_own_encoding(line) ? std::string(line) : from_code_page(line, CodePage::kFiles);

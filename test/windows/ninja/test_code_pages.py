@@ -27,6 +27,30 @@ def test_either_encoding_builds(ukemi, project, locale, page, name, in_utf8):
     assert "no work" in project.build(ukemi, locale=locale)
 
 
+def test_one_stray_byte_does_not_spoil_a_manifest_in_utf8(any_ninja, project):
+    text = manifest("José").encode() + b"  description = \xa9 Acme\n"
+    write_all(project.folder, {"José/i": "text", "build.ninja": text})
+    assert "code page" not in project.run(any_ninja).stderr
+    assert (project / "José/o").exists()
+
+
+def test_a_response_file_keeps_the_manifests_code_page(any_ninja, project):
+    rule = (
+        b"rule r\n command = tool copy f o\n rspfile = f\n rspfile_content = Jos\xe9\nbuild o: r\n"
+    )
+    write_all(project.folder, {"build.ninja": rule})
+    project.build(any_ninja)
+    assert (project / "o").read_bytes() == b"Jos\xe9"
+
+
+@pytest.mark.parametrize("deps", ["", " deps = gcc\n"], ids=["depfile", "deps"])
+def test_a_depfile_may_be_in_the_code_page(ukemi, project, deps):
+    files = {"café.h": "", "given": b"o: caf\xe9.h\r\n"}
+    project.write(edge("tool copy given o.d write o", keys=" depfile = o.d\n" + deps), files=files)
+    project.build(ukemi)
+    project.assert_settled(ukemi)
+
+
 def test_without_mends_it_fails_as_ninja_does(compare):
     text = manifest("José").encode("cp1252")
     compare(Scenario("local", text, files={"José/i": ""}, shows="missing and no known rule"))

@@ -68,6 +68,12 @@ def test_a_source_from_before_the_logs_epoch_is_simply_old(stock, ukemi, project
     project.assert_settled(ukemi, stock)
 
 
+def test_a_source_from_the_future_is_built_once(ukemi, project):
+    os.utime(project / "a.c", (4e9, 4e9))
+    assert "dated in the future" in project.build(ukemi)
+    assert "no work" in project.build(ukemi)
+
+
 def test_hashes_agree_for_every_length(stock, plain, project):
     lengths = [*range(1, 20), 31, 32, 33, 47, 48, 49, 95, 96, 97, 112, 113, 200]
     project.write(*(f"build o{n}: run\n line = tool write o{n}{' ' * n}\n" for n in lengths))

@@ -101,6 +101,12 @@ def test_a_header_over_260_characters(ukemi, project):
     project.assert_settled(ukemi)
 
 
+def test_an_error_that_ends_with_a_file_is_no_list_of_headers(ukemi, project):
+    error = f"error: cannot read {project.tool.wine.path(project / 'given')}\r\n"
+    project.write(edge("tool cat given exit 1", keys=" deps = msvc\n"), files={"given": error})
+    assert error.rstrip() in project.run(ukemi).stdout
+
+
 # The locale, the console's code page there, cl's prefix, and a header's name.
 LANGUAGES = [
     ("fr_FR", "cp850", "Remarque\xa0: inclusion du fichier\xa0: ", "é.h"),
