@@ -27,13 +27,13 @@ void take_assignments(Arguments& words) {
   }
 }
 
-void repair(const Launch& launch) {
+void repair(const Launch& launch, bool has_any_torch) {
   write_stream(stderr, sweep_torch_locks());
   drop_missing_compilers(launch);
   repair_arch_list(launch);
   const std::optional<Toolkit> toolkit = repair_cuda_home(launch);
   if (kPlatform.is_windows) {
-    repair_msvc(launch, toolkit);
+    if (has_any_torch) repair_msvc(launch, launch.torch ? toolkit : std::nullopt);
   } else if (toolkit) {
     make_libraries_findable(launch, *toolkit);
     let_link_follow_mends(launch, *toolkit);
@@ -49,8 +49,9 @@ CommandEnd launch_and_wait(Arguments words, const Settings& settings, const std:
   if (!launch.session) {
     say(cat("warning: ", temp_variable(), " cannot be written to, so there will be no progress"));
   }
-  launch.torch = cuda_torch_for(launch.command, host);
-  repair(launch);
+  const std::optional<Torch> torch = torch_for(launch.command, host);
+  if (torch && torch->cuda) launch.torch = torch;
+  repair(launch, torch.has_value());
   put_first("PATH", files::native(shim));
   const bool stays = stay_the_ninja(launch, ninja_in(shim));
   CommandEnd end;

@@ -193,7 +193,14 @@ struct Applier {
     // CreateProcess searches our PATH, not the command's.
     const std::string name = files::program_name(call.compiler());
     if (name == "cl" || name == "link") call.set_compiler(toolset->program(name));
-    call.rewrite([&](const CallOption& option) {
+    call.rewrite([&](const CallOption& option) -> std::optional<Words> {
+      // setuptools copies INCLUDE into the command.
+      if (const auto other =
+              option.kind == Opt::kInclude ? toolset_of(option.value) : std::nullopt) {
+        const std::string rest =
+            option.value.substr(option.value.rfind(other->name) + other->name.size());
+        return Words{"-I" + files::native(toolset->folder() + rest)};
+      }
       const bool goes = (edit.linked_by_another &&
                          matches(join(option.words, " "), R"(\A(-Xcompiler[ =])?[-/]GL\z)")) ||
                         option.kind == Opt::kHostCompiler ||

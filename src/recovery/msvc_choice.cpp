@@ -6,16 +6,34 @@
 #include "base/text.h"
 
 namespace ukemi {
+namespace {
 
-std::optional<MsvcToolset> toolset_in_use(const CompilerCall& call) {
-  const std::string program =
-      call.tool() == ToolKind::kNvcc ? call.host_compiler() : call.program();
-  if (std::optional<MsvcToolset> named = toolset_of(program)) return named;
+// The program of MSVC's that the call runs, or its folder.
+std::string msvc_of(const CompilerCall& call) {
+  std::string program = call.tool() == ToolKind::kNvcc ? call.host_compiler() : call.program();
+  if (toolset_of(program)) return program;
   const std::string path = call.variable("PATH");
   for (const std::string_view folder : split(path, ";")) {
-    if (files::is_program(cat(folder, "/cl.exe"))) return toolset_of(std::string(folder));
+    if (files::is_program(cat(folder, "/cl.exe"))) return std::string(folder);
   }
-  return std::nullopt;
+  return {};
+}
+
+// Unless it is told to keep the prompt's, setuptools loads the newest toolset.
+bool later_link_takes(const MsvcToolset& toolset) {
+  if (environment("DISTUTILS_USE_SDK").empty()) return true;
+  return prompt_fault().empty() && toolset.version <= toolset_on_path().value_or(toolset).version;
+}
+
+}  // namespace
+
+std::optional<MsvcToolset> toolset_in_use(const CompilerCall& call) {
+  return toolset_of(msvc_of(call));
+}
+
+std::optional<MsvcToolset> toolset_run_in_32_bits(const CompilerCall& call) {
+  const std::string path = msvc_of(call);
+  return contains(lower_case(path), "hostx86") ? toolset_of(path) : std::nullopt;
 }
 
 std::optional<MsvcToolset> toolset_on_path() {
@@ -62,6 +80,11 @@ bool offer_toolset(const Failure& failure, const std::vector<MsvcToolset>& tools
     }
     finding.obstacle.clear();
     finding.fix = load_advice(toolset, failure.site->extension);
+    if (!failure.site->has_link && !later_link_takes(toolset)) {
+      finding.obstacle = "setuptools would link in this prompt as it is";
+      finding.fix = "run the command as: ukemi run -- COMMAND; or " + finding.fix;
+      return false;
+    }
     finding.remedies.push_back(
         {mend_class,
          Reach::kBuild,

@@ -14,6 +14,8 @@ inline constexpr std::string_view kLoadedForX86 =
 
 // The one that the failed call ran, or would have run.
 std::optional<MsvcToolset> toolset_in_use(const CompilerCall& call);
+// The same, if that is a 32-bit program.
+std::optional<MsvcToolset> toolset_run_in_32_bits(const CompilerCall& call);
 
 // The one whose cl is on our own PATH.
 std::optional<MsvcToolset> toolset_on_path();

@@ -159,7 +159,7 @@ Result<Report> explain_log(std::istream& log) {
   Report report;
   for (const Section& section : splitter.take()) {
     const std::string& text = section.excerpt.text();
-    const Dialect dialect = dialect_of(cat(section.command, "\n", text));
+    const Dialect dialect = dialect_of(section.command, text);
     const Result<CompilerCall> call = CompilerCall::parse_text(section.command, dialect);
     const Explanation explanation =
         examine({text, section.exit_code, call ? &*call : nullptr, nullptr, dialect}).explanation;

@@ -7,13 +7,20 @@
 
 namespace ukemi {
 
-Dialect dialect_of(std::string_view text) {
+Dialect dialect_of(std::string_view command, std::string_view text) {
+  if (command.starts_with('/')) return Dialect::kPosix;
+  const std::string all = cat(command, "\n", text);
+  // In a line of source that a compiler shows, "x:\n" is no path.
+  const std::string unindented = substitute(all, R"(^ +(File ".*)|^ .*)", R"(\1)");
   constexpr std::string_view kOfWindows =
-      R"((^|[\s"'(=]|[-/]I)[A-Za-z]:[\\/]{1,2}[\w.~]|\b(cl|link|nvcc)\.exe\b|^ *cl +[-/:]|)"
-      R"( ([CD]|LNK|STL)\d{4} ?:|CreateProcess|Microsoft Visual|'where', 'cl'|status 0xC0)";
-  if (matches(text, kOfWindows)) return Dialect::kWindows;
-  return matches(text, R"((^|[\s"'(=:])/(usr|home|tmp|opt|bin|root)/)") ? Dialect::kPosix
-                                                                        : own_dialect();
+      R"(\b(cl|link|nvcc)\.exe\b|^ *cl +[-/:]| ([CD]|LNK|STL)\d{4} ?:|CreateProcess|)"
+      R"([^/]Microsoft Visual|'where', 'cl'|status 0xC0|VC environment|internal or external)";
+  if (matches(unindented, R"((^|[\s"'(=]|[-/]I)[A-Za-z]:[\\/]{1,2}[\w.~])") ||
+      matches(all, kOfWindows)) {
+    return Dialect::kWindows;
+  }
+  return matches(all, R"((^|[\s"'(=:])/(usr|home|tmp|opt|bin|root)/)") ? Dialect::kPosix
+                                                                       : own_dialect();
 }
 
 std::string quote_word(std::string_view text, Dialect dialect) {

@@ -13,8 +13,9 @@ enum class Dialect { kPosix, kWindows };
 
 inline Dialect own_dialect() { return kPlatform.is_windows ? Dialect::kWindows : Dialect::kPosix; }
 
-// By its paths and its tools' names. Our own if nothing shows.
-Dialect dialect_of(std::string_view text);
+// Of a command, which may be empty, and its output: by paths and tools' names. Our own if nothing
+// shows.
+Dialect dialect_of(std::string_view command, std::string_view text);
 
 std::string quote_word(std::string_view text, Dialect dialect);
 

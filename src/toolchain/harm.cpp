@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/code_page.h"
 #include "base/files.h"
 #include "base/lists.h"
 #include "base/text.h"
@@ -53,12 +54,13 @@ class Preprocessed {
 
   bool failed() const { return !text_; }
 
-  // Path and content.
-  std::vector<std::pair<std::string, std::string>> own_files() const {
-    std::vector<std::pair<std::string, std::string>> own;
+  // Path and content. One that cannot be read may hold anything.
+  std::vector<std::pair<std::string, Result<std::string>>> own_files() const {
+    std::vector<std::pair<std::string, Result<std::string>>> own;
     for (const std::string& file : extract_all(*text_, R"re(^ *#(?:line)? 1 "(.*)")re")) {
       const std::string path = substitute(file, R"(\\(.))", R"(\1)");
-      if (is_own(path)) own.emplace_back(path, files::read(probe_.locate(path)).value_or(""));
+      if (!is_own(path) || files::is_folder(probe_.locate(path))) continue;
+      own.emplace_back(path, files::read(probe_.locate(path)));
     }
     return own;
   }
@@ -77,8 +79,8 @@ class Preprocessed {
     const std::string_view guard = shift.is_downward() ? "ARCH" : R"(ARCH\w*\)* *==)";
     bool guarded = false;
     for (const auto& [path, text] : own_files()) {
-      if (has_unreachable_guard(text, shift)) return path;
-      guarded = guarded || matches(text, guard);
+      if (text && has_unreachable_guard(*text, shift)) return path;
+      guarded = guarded || !text || matches(*text, guard);
     }
     if (!guarded) return std::nullopt;
     // The architecture that was asked for need not be known to this nvcc.
@@ -93,7 +95,7 @@ class Preprocessed {
     probe.append(more);
     probe.append({"-o", output});
     const bool worked = host_.run(probe).exit_code == 0;
-    std::string text = files::read(output).value_or("");
+    std::string text = from_console(files::read(output).value_or(""), CodePage::kFiles);
     files::remove_tree(output);
     // Text whose lines cannot be traced to files would pass every check.
     const bool traceable = matches(text, R"(^ *#(line)? \d+ ")");
@@ -158,7 +160,8 @@ Result<std::string> file_that_names(Host& host, const CompilerCall& call, std::s
   const Preprocessed file(host, call, source, targets->front().source);
   if (file.failed()) return unreadable;
   for (const auto& [path, text] : file.own_files()) {
-    if (matches(text, cat(R"(\b)", macro, R"(\b)"))) return path;
+    UKEMI_TRY(text);
+    if (matches(*text, cat(R"(\b)", macro, R"(\b)"))) return path;
   }
   return std::string();
 }

@@ -77,6 +77,28 @@ def test_bytes_that_are_not_utf8_stay_out_of_the_json(why):
     assert failure["error"].startswith("caf\ufffd.cu(3)")
 
 
+@pytest.mark.parametrize("wrap", [str, under_ninja])
+def test_shown_source_does_not_make_a_log_one_of_windows(why, wrap):
+    log = 'k.cu(3): error: identifier "uint" is undefined\n    uint x; printf("x:\\n");\n    ^\n'
+    (failure,) = why(wrap(log).encode())
+    assert not failure["rule"].startswith("windows-")
+
+
+@pytest.mark.parametrize(
+    ("log", "rule"),
+    [
+        (
+            "nvcc fatal   : Could not set up the environment for Microsoft Visual Studio using "
+            "'C:/VC/Auxiliary/Build/vcvars64.bat'",
+            "windows-msvc-environment",
+        ),
+        ("'cicc' is not recognized as an internal or external command,", "toolkit-incomplete"),
+    ],
+)
+def test_further_messages_of_nvcc_on_windows(why, log, rule):
+    assert [failure["rule"] for failure in why(log.encode())] == [rule]
+
+
 def test_utf16_as_powershell_saves_it_reads_like_utf8(why):
     log = "café 受.cu(3): error: expected a ;\r\n"
     assert why(log.encode("utf-16")) == why(log.encode()) != []

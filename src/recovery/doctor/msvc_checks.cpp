@@ -1,4 +1,6 @@
 // The doctor's checks of Visual Studio.
+#include <algorithm>
+
 #include "base/environment.h"
 #include "base/files.h"
 #include "recovery/doctor/doctor.h"
@@ -46,7 +48,9 @@ Checks check_msvc(Host& host, const std::optional<Toolkit>& toolkit) {
       fault.empty() ? Check::ok("compiler", files::native(files::find_program("cl").value_or("")))
                     : check_installation(host, fault, toolsets)};
   if (toolkit && !toolsets.empty()) {
-    checks.push_back(check_pair(used.value_or(toolsets.front()), toolsets.front(), *toolkit));
+    // With none loaded, setuptools takes the newest.
+    const MsvcToolset newest = std::ranges::max(toolsets, {}, &MsvcToolset::name);
+    checks.push_back(check_pair(used.value_or(newest), toolsets.front(), *toolkit));
   }
   if (!environment("VSCMD_ARG_TGT_ARCH").empty() && environment("DISTUTILS_USE_SDK").empty()) {
     checks.push_back(Check::problem(

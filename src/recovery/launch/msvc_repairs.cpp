@@ -41,7 +41,6 @@ void load_toolset(const Launch& launch, const std::optional<Toolkit>& toolkit) {
 }  // namespace
 
 void repair_msvc(const Launch& launch, const std::optional<Toolkit>& toolkit) {
-  if (!launch.torch) return;
   load_toolset(launch, toolkit);
   if (!environment("VSCMD_ARG_TGT_ARCH").empty() && environment("DISTUTILS_USE_SDK").empty()) {
     say("setting DISTUTILS_USE_SDK=1, without which torch refuses to build in this prompt");

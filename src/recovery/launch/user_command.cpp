@@ -109,7 +109,7 @@ UserCommand read_user_command(std::vector<std::string> words) {
   return command;
 }
 
-std::optional<Torch> cuda_torch_for(const UserCommand& command, Host& host) {
+std::optional<Torch> torch_for(const UserCommand& command, Host& host) {
   constexpr std::string_view kQuestion =
       "import importlib.util as u; print('origin', u.find_spec('torch').origin)";
   const std::optional<std::string> python = python_of(command.words);
@@ -118,8 +118,7 @@ std::optional<Torch> cuda_torch_for(const UserCommand& command, Host& host) {
       host.run(quote_words({*python, "-B", "-c", std::string(kQuestion)}), {{"PYTHONUTF8", "1"}})
           .output;
   const std::string package = extract(answer, R"(^origin (.*)[/\\]__init__\.py\r?$)");
-  const std::optional<Torch> torch = package.empty() ? std::nullopt : torch_at(package);
-  return torch && torch->cuda ? torch : std::nullopt;
+  return package.empty() ? std::nullopt : torch_at(package);
 }
 
 }  // namespace ukemi

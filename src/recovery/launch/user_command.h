@@ -24,8 +24,7 @@ struct UserCommand {
 
 UserCommand read_user_command(std::vector<std::string> words);
 
-// That of the Python which the command will run, if it has one that was built with CUDA and the
-// build may have to do with it.
-std::optional<Torch> cuda_torch_for(const UserCommand& command, Host& host);
+// That of the Python which the command will run, if the build may have to do with it.
+std::optional<Torch> torch_for(const UserCommand& command, Host& host);
 
 }  // namespace ukemi

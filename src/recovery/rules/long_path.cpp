@@ -19,7 +19,7 @@ std::optional<Finding> examine_long_path(const Failure& failure) {
   Finding finding{
       "a path is longer than the 259 characters that MSVC's tools can open",
       R"(build in a short folder: set "TORCH_EXTENSIONS_DIR=C:\b" for load(); for pip, )"
-      R"(move the project to C:\b, or set "TMP=C:\b" if pip fetches it)"};
+      R"(move the project to C:\b, or if pip fetches it, mkdir C:\b && set "TEMP=C:\b")"};
   std::optional<Finding> said;
   if (matches(failure.output, kSurelyTooLong)) said = finding;
   if (!failure.is_live()) return said;
@@ -33,6 +33,9 @@ std::optional<Finding> examine_long_path(const Failure& failure) {
   if (!concerns_its_files || ShortPaths::apply(call, parent).folder.empty()) return said;
   if (!site.has_link) {
     finding.obstacle = "the link that setuptools makes afterwards would need the same path";
+  } else if (const std::string output = failure.call->last_value(Opt::kOutput);
+             failure.call->links() && is_too_long_for_windows(output)) {
+    finding.obstacle = "Windows could not load the result from there";
   } else if (!is_too_long_for_windows(call.last_value(Opt::kOutput))) {
     finding.remedies = {{MendClass::kPaths,
                          Reach::kSiblings,

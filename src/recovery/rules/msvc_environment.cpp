@@ -18,7 +18,13 @@ constexpr std::string_view kMsvcHeaders =
 constexpr std::string_view kMsvcLibraries =
     R"((?i)\A(msvcprtd?|msvcrtd?|libcp?mtd?|oldnames|(lib)?(ucrt|vcruntime)d?|kernel32|uuid)\z)";
 // What the tools for x86 make of a build for x64.
-constexpr std::string_view kOfX86 = R"(LNK1112|cudafe\+\+' died with status 0xC0000005)";
+constexpr std::string_view kSurelyOfX86 = R"(LNK4272.*'x64'.*'[xX]86')";
+constexpr std::string_view kOfX86 =
+    R"(LNK1112|Host compiler targets unsupported OS|cudafe\+\+' died with status 0xC0000005)";
+
+// Without --use-local-env, as under load(), nvcc runs vcvars itself.
+constexpr std::string_view kOwnVcvarsFails =
+    R"(Could not set up the environment for Microsoft|configuration file '.*' could not be found)";
 
 // CreateProcess does not say which program it has not found.
 bool cannot_start_msvc(const Failure& failure) {
@@ -28,6 +34,7 @@ bool cannot_start_msvc(const Failure& failure) {
 }
 
 bool runs_x86_tools(const Failure& failure) {
+  if (matches(failure.output, kSurelyOfX86)) return true;
   return failure.is_live() && matches(failure.output, kOfX86) &&
          failure.call->variable("VSCMD_ARG_TGT_ARCH") == "x86";
 }
@@ -35,6 +42,7 @@ bool runs_x86_tools(const Failure& failure) {
 std::string environment_fault(const Failure& failure) {
   if (matches(failure.output, kClNotFound) || cannot_start_msvc(failure))
     return "MSVC is not on PATH";
+  if (matches(failure.output, kOwnVcvarsFails)) return "nvcc cannot load MSVC's environment";
   if (runs_x86_tools(failure)) return std::string(kLoadedForX86);
   std::string file = missing_header(failure.output);
   if (!matches(file, kMsvcHeaders)) {
@@ -68,7 +76,7 @@ std::optional<Finding> examine_msvc_environment(const Failure& failure) {
 extern const MendRule kMsvcEnvironment = {
     "windows-msvc-environment",
     R"(cl\.exe'|'where', 'cl'|Visual C\+\+|CreateProcess|C1083|C1034|file not found|)"
-    R"(cannot open source|(?i:\.lib\b)|LNK1112|0xC0000005)",
+    R"(cannot open source|(?i:\.lib\b)|LNK1112|LNK4272|0xC0000005|Visual Studio|unsupported OS)",
     examine_msvc_environment};
 
 }  // namespace ukemi::rules

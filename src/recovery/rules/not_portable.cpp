@@ -24,6 +24,20 @@ constexpr std::pair<std::string_view, std::string_view> kGnuNames[] = {
     {"__PRETTY_FUNCTION__", "__FUNCSIG__"},
 };
 
+Finding by_option(const Failure& failure, std::string problem,
+                  const std::vector<std::string>& words) {
+  Finding finding{.problem = std::move(problem),
+                  .fix = cat("add ", join(words, " "), " to the project's flags"),
+                  .is_certain = false};
+  if (failure.is_live()) {
+    finding.remedies = {{MendClass::kSource,
+                         Reach::kEdge,
+                         {AddOptions{failure.call->tool(), words}},
+                         "compiled with " + join(words, " ")}};
+  }
+  return finding;
+}
+
 std::optional<Finding> examine_not_portable(const Failure& failure) {
   if (matches(failure.output, kShortLong)) {
     return Finding{"the code assumes that long has 64 bits, and on Windows it has 32",
@@ -35,6 +49,10 @@ std::optional<Finding> examine_not_portable(const Failure& failure) {
                    "look for a release of the project for Windows, or build it under WSL"};
   }
   const std::vector<CompileError> errors = errors_in(failure.output);
+  if (!errors.empty() && matches(errors.front().text, R"(\bC2589\W+\()")) {
+    return by_option(failure, "the macros min and max of <windows.h> are in the way",
+                     {"-DNOMINMAX"});
+  }
   if (errors.empty() || errors.front().is_in_library_header()) return std::nullopt;
   const std::string name = undeclared_name(errors.front());
   for (const auto& [names, successor] : kGnuNames) {
@@ -42,20 +60,18 @@ std::optional<Finding> examine_not_portable(const Failure& failure) {
     return Finding{cat(errors.front().place(), " uses ", name, ", which MSVC does not have"),
                    cat("replace it with ", successor, ", or build the project under WSL")};
   }
+  if (matches(name, R"(\A(not|and|or)\z)")) {
+    return by_option(
+        failure, cat(errors.front().place(), " uses `", name, "`, which cl knows only on request"),
+        forced_include(failure.is_nvcc() ? ToolKind::kNvcc : ToolKind::kMsvc, "iso646.h"));
+  }
   if (!matches(name, R"(\AM_(PI(_[24])?|[12]_PI|2_SQRTPI|E|SQRT(1_)?2|LN(2|10)|LOG(2|10)E)\z)")) {
     return std::nullopt;
   }
-  Finding finding{.problem = cat(errors.front().place(), " uses ", name,
-                                 ", which MSVC's <cmath> defines only on request"),
-                  .fix = "add -D_USE_MATH_DEFINES to the project's flags",
-                  .is_certain = false};
-  if (failure.is_live()) {
-    finding.remedies = {{MendClass::kSource,
-                         Reach::kEdge,
-                         {AddOptions{failure.call->tool(), {"-D_USE_MATH_DEFINES"}}},
-                         "compiled with -D_USE_MATH_DEFINES"}};
-  }
-  return finding;
+  return by_option(
+      failure,
+      cat(errors.front().place(), " uses ", name, ", which MSVC's <cmath> defines only on request"),
+      {"-D_USE_MATH_DEFINES"});
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include "base/sizes.h"
 #include "base/text.h"
 #include "recovery/errors.h"
-#include "recovery/rule.h"
+#include "recovery/msvc_choice.h"
 #include "toolchain/pattern.h"
 
 namespace ukemi::rules {
@@ -88,6 +88,12 @@ std::optional<Finding> examine_out_of_memory(const Failure& failure) {
   }
   if (!refused || outcome.had_company || outcome.memory_was_short) {
     finding.remedies = more_room(failure);
+  }
+  // setuptools takes the 32-bit cl, whose address space is what runs out.
+  if (const auto narrow =
+          refused && kPlatform.is_windows ? toolset_run_in_32_bits(*failure.call) : std::nullopt) {
+    Finding wide{"the 32-bit cl ran out of address space"};
+    if (offer_toolset(failure, {*narrow}, MendClass::kPaths, wide)) return wide;
   }
   return finding;
 }

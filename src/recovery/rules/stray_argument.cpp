@@ -11,10 +11,11 @@ std::optional<Finding> msvc_flags_for_nvcc(const Failure& failure) {
   std::vector<std::string> flags;
   Remedy remedy{MendClass::kSource, Reach::kSiblings};
   for (const std::string& word : failure.call->values(Opt::kInput)) {
-    // A macro or a standard for cl alone would part the host's code from the device's.
+    // A macro or a standard for cl alone would part the host's code from the device's, and another
+    // runtime or layout would part it from torch's.
     if (!matches(
             word,
-            R"(\A/(O\w+|W\w+|wd\d+|EH\w+|M[DTP]d?|Z\w(:[\w-]+)?|bigobj|openmp|utf-8|permissive-)\z)"))
+            R"(\A/(O\w+|W\w+|wd\d+|EH\w+|M[DP]|Z[i7]|Zc:(__cplusplus|preprocessor|lambda)|bigobj|openmp|utf-8|permissive-)\z)"))
       continue;
     flags.push_back(word);
     remedy.edits.emplace_back(ReplaceOptions{ToolKind::kNvcc, {word}, {"-Xcompiler", word}});

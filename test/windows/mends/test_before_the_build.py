@@ -83,6 +83,11 @@ def test_run_loads_the_toolset_that_nvcc_accepts(repaired, loaded):
     assert variables["DISTUTILS_USE_SDK"] == "1"
 
 
+def test_run_loads_msvc_for_a_torch_without_cuda(repaired, extension):
+    write(extension.torch / "version.py", "__version__ = '2.11.0+cpu'\ncuda = None\n")
+    assert NEW in repaired()[0]["PATH"]
+
+
 def test_run_leaves_a_sound_prompt_alone(repaired):
     assert repaired(loaded=OLD, DISTUTILS_USE_SDK="1")[1] == ""
     variables, said = repaired(loaded=OLD)

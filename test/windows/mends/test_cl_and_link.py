@@ -72,6 +72,20 @@ def test_constants_of_cmath_are_asked_for(extension):
     assert "-D_USE_MATH_DEFINES" in extension.mends()["windows-not-portable"]["change"]
 
 
+@pytest.mark.parametrize(
+    ("error", "option"),
+    [
+        ("C2589: '(': illegal token on right side of '::'", "-DNOMINMAX"),
+        ("C2065: 'not': undeclared identifier", "/FIiso646.h"),
+    ],
+)
+def test_what_gcc_gives_unasked_is_asked_for(extension, error, option):
+    write(extension.torch / "include/iso646.h")
+    extension.configure({"a.cpp": PLAIN})
+    extension.replay(f"a.cpp(1): error {error}\n", when="/Foa.o", unless=option)
+    assert option in extension.mends()["windows-not-portable"]["change"]
+
+
 def test_first_error_has_its_place_among_shown_includes(extension):
     extension.configure({"a.cpp": '#include "error.h"\n' + PLAIN + "int x = ;\n", "error.h": ""})
     failure = extension.failure()
@@ -130,6 +144,14 @@ def test_long_path_is_only_explained_where_setuptools_links(extension):
     extension.configure({"a.cpp": PLAIN}, link=False, objects=DEEP)
     failure = extension.failure()
     assert failure["rule"] == LONG_PATH and "setuptools" in failure["cause"]
+
+
+def test_library_that_could_not_be_loaded_is_not_made(extension):
+    extension.configure({"a.cpp": PLAIN})
+    manifest = extension.build_folder / "build.ninja"
+    manifest.write_text(manifest.read_text().replace("build ext.pyd", f"build {DEEP}ext.pyd"))
+    failure = extension.failure()
+    assert failure["rule"] == LONG_PATH and "could not load" in failure["cause"]
 
 
 def test_short_path_that_cannot_be_written_is_no_long_one(extension):

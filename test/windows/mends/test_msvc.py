@@ -3,7 +3,7 @@
 import shutil
 
 from windows.harness.wine import installed
-from windows.mends.machine import KERNEL, NEW, OLD, PLAIN, FakeStudio, gpu_code
+from windows.mends.machine import KERNEL, NEW, OLD, PLAIN, FakeStudio, gpu_code, write
 
 ENVIRONMENT = "windows-msvc-environment"
 TOO_NEW = "windows-msvc-too-new"
@@ -77,6 +77,40 @@ def test_older_toolset_serves_the_siblings_and_the_link(extension):
     for text in ("/Foa.o", "cudafe1.cpp", "/out:ext.pyd"):
         last = [call for call in calls if text in call.arguments][-1]
         assert OLD in last.program and NEW not in last.environment["INCLUDE"], text
+
+
+def test_include_folders_that_setuptools_has_copied_follow_the_toolset(extension):
+    copied = f'"-I{extension.wine.path(extension.studio.include(NEW))}"'
+    extension.configure({"k.cu": KERNEL}, link=False, cuda_flags=copied)
+    assert TOO_NEW in extension.mends(loaded=NEW)
+    last = extension.calls(" -E ")[-1].arguments
+    assert OLD in last and NEW not in last
+
+
+def test_prompt_that_setuptools_would_link_in_is_only_explained(extension):
+    extension.configure({"a.cpp": PLAIN}, link=False)
+    failure = extension.failure(INCLUDE="", DISTUTILS_USE_SDK="1")
+    assert failure["rule"] == ENVIRONMENT and "ukemi run" in failure["fix"]
+
+
+def test_prompt_for_x86_is_exchanged(extension):
+    extension.configure({"a.cpp": PLAIN})
+    message = (
+        "c10.lib : warning LNK4272: library machine type 'x64' conflicts with target machine "
+        "type 'x86'\next.pyd : fatal error LNK1120: 1 unresolved externals\n"
+    )
+    extension.replay(message, when="/out:", once=1)
+    assert "for x86" in extension.mends(VSCMD_ARG_TGT_ARCH="x86")[ENVIRONMENT]["problem"]
+    assert extension.calls("/Foa.o")[-1].environment["VSCMD_ARG_TGT_ARCH"] == "x64"
+
+
+def test_32_bit_cl_that_runs_out_is_exchanged(extension, stand_in):
+    narrow = extension.studio.tools(OLD).parents[1] / "HostX86/x64"
+    shutil.copy(stand_in, write(narrow / "cl.exe"))
+    extension.configure({"a.cpp": PLAIN})
+    extension.replay("a.cpp(9): fatal error C1060: compiler is out of heap space\n", once=1)
+    assert "32-bit" in extension.mends(PATH=narrow)["out-of-memory"]["problem"]
+    assert "Hostx64" in extension.calls("/Foa.o")[-1].program
 
 
 def test_objects_for_setuptools_link_are_made_without_gl(extension):
