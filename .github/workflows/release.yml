@@ -60,7 +60,7 @@ jobs:
       - name: It finds Visual Studio, and builds with it
         run: |
           echo 'int main() {}' >main.cpp
-          printf 'rule cl\n command = cl /nologo $in\nbuild main.exe: cl main.cpp\n' >build.ninja
+          printf 'rule cl\n command = cl /nologo main.cpp\nbuild main.exe: cl main.cpp\n' >build.ninja
           ukemi run -- ninja
           ./main.exe
           python -c 'import ukemi; assert ukemi.why().succeeded'

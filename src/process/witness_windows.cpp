@@ -113,8 +113,8 @@ std::vector<std::string> command_line_of(int pid) {
   if (line.empty() || split_line == nullptr) return {};
   int count = 0;
   wchar_t** const pieces = split_line(line.c_str(), &count);
-  std::vector<std::string> words;
-  for (int index = 0; index < count; ++index) words.push_back(narrow(pieces[index]));
+  std::vector<std::string> words(count);
+  for (int index = 0; index < count; ++index) words[index] = narrow(pieces[index]);
   LocalFree(pieces);
   return words;
 }

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/normal_path.h"
 #include "base/os_file.h"
+#include "base/text.h"
 #include "support/scratch_folder.h"
 
 namespace ukemi {
