@@ -40,8 +40,8 @@ extern const MendRule kToolkitIncomplete = {
     "toolkit-incomplete",
     R"(^(<[^>\n]+>|cc1plus)(:\d+)*: [^:\n]+: '?cuda_runtime\.h|)"
     R"(\b(cicc|ptxas|cudafe\+\+|fatbinary|nvlink)\W?: ((command )?not found|No such file)|)"
-    R"('"?(cicc|ptxas|cudafe\+\+|fatbinary|nvlink)"
-    ?' is not recognized|)" R"(Path to libdevice library not specified)",
-    examine_toolkit_incomplete };
+    R"('\x22?(cicc|ptxas|cudafe\+\+|fatbinary|nvlink)\x22?' is not recognized|)"
+    R"(Path to libdevice library not specified)",
+    examine_toolkit_incomplete};
 
 }  // namespace ukemi::rules
