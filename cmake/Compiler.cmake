@@ -20,6 +20,9 @@ if(MSVC)
 elseif(MINGW)
   add_link_options(-static LINKER:--stack,8388608)
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wa,-mbig-obj>)
+  # GCC trusts an inline function to spare the registers that its own copy spares, but the linker
+  # may keep another file's copy.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-ipa-ra>)
 else()
   add_compile_options(-ffunction-sections -fdata-sections)
 endif()
