@@ -4,15 +4,17 @@
     scripts/real_extensions.py fetch sdists --packages torch-discounted-cumsum,torchsort
     bench/run_speed.py --stock PATH/TO/ninja --sdists sdists
 
-The arms run side by side, each on cores of its own; the widest needs 7. Every build is checked on
-the GPU if there is one, and its objects are compared with stock ninja's. Each measure goes to
-standard error as it comes, and a Markdown table to standard output at the end.
+The arms run side by side, each on cores of its own; the widest needs 7. Where cores are too few,
+they take turns. Every build is checked on the GPU if there is one, and its objects are compared
+with stock ninja's. Each measure goes to standard error as it comes, and a Markdown table to
+standard output at the end.
 """
 
 import argparse
 import json
 import os
 import shutil
+import statistics
 import sys
 import tarfile
 import tempfile
@@ -24,7 +26,7 @@ from dataclasses import asdict, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
-from speed.series import EDITS, FIVE_ARCHS, FRESH, WARM, Measure, Runner, Series
+from speed.series import EDITS, FIVE_ARCHS, FRESH, KERNEL, WARM, Measure, Runner, Series
 from speed.subjects import SUBJECTS, Subject
 
 HERE = Path(__file__).resolve().parent
@@ -42,24 +44,33 @@ SERIES = {
     "five-ukemi": Series("ukemi", (COLD_5,), cores=7, archs=FIVE_ARCHS),
     "one-threads": Series("threads", (COLD,), cores=2, flags="--threads 8"),
     "ccache-ukemi": Series("ukemi", ("cold, ccache misses", FRESH), cores=3, exact=False),
-    "slim": Series("slim", (COLD, "kernel edit"), 3, variables={"UKEMI_FAST": "slim"}, exact=False),
+    "slim": Series("slim", (COLD, KERNEL), 3, variables={"UKEMI_FAST": "slim"}, exact=False),
 }
 
 
 class Cores:
-    """Hands out the machine's cores to whichever series they suffice for."""
+    """Hands out the machine's cores to the longest waiting build that they suffice for."""
 
     def __init__(self) -> None:
         self._free = sorted(os.sched_getaffinity(0))
         self._total = len(self._free)
         self._changed = threading.Condition()
+        self._waiting: list[tuple[int, int]] = []
 
     @contextmanager
     def take(self, count: int) -> Iterator[list[int]]:
         count = min(count, self._total)
+        request = (threading.get_ident(), count)
+
+        def is_next() -> bool:
+            return [each for each in self._waiting if each[1] <= len(self._free)][:1] == [request]
+
         with self._changed:
-            self._changed.wait_for(lambda: len(self._free) >= count)
+            self._waiting.append(request)
+            self._changed.wait_for(is_next)
+            self._waiting.remove(request)
             taken, self._free = self._free[:count], self._free[count:]
+            self._changed.notify_all()
         try:
             yield taken
         finally:
@@ -78,7 +89,10 @@ def unpack(subject: Subject, sdists: Path, work: Path) -> Path:
 
 
 def table(measures: list[Measure]) -> str:
-    seconds = {(each.subject, each.row, each.arm): each.seconds for each in measures}
+    builds: dict[tuple[str, str, str], list[float]] = {}
+    for each in measures:
+        builds.setdefault((each.subject, each.row, each.arm), []).append(each.seconds)
+    seconds = {key: statistics.median(times) for key, times in builds.items()}
     lines = ["| extension | build | " + " | ".join(ARMS) + " |", "|---" * (2 + len(ARMS)) + "|"]
     for subject in SUBJECTS:
         for row in (COLD, WARM, COLD_5, *EDITS, "cold, ccache misses", FRESH, BUSY):
@@ -107,6 +121,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--sdists", type=Path, default=Path("sdists"))
     parser.add_argument("--work", type=Path, help="build here, and keep the folders")
     parser.add_argument("--until", choices=EDITS, help="end a series of edits with this row")
+    parser.add_argument("--kernel-edits", type=int, default=1, help="make so many, for a median")
     parser.add_argument(
         "only",
         nargs="*",
@@ -130,16 +145,20 @@ def measure_all(options: argparse.Namespace, work: Path) -> list[Measure]:
 
     def run(subject: Subject, name: str) -> list[Measure]:
         series = SERIES[name]
-        if options.until in series.rows:
-            series = replace(series, rows=series.rows[: series.rows.index(options.until) + 1])
+        rows = list(series.rows)
+        if options.until in rows:
+            del rows[rows.index(options.until) + 1 :]
+        if KERNEL in rows:
+            rows[rows.index(KERNEL) : rows.index(KERNEL) + 1] = [KERNEL] * options.kernel_edits
+        series = replace(series, rows=tuple(rows))
         ninja = options.stock if series.arm in ("ninja", "threads") else options.ukemi
         folder = work / f"{subject.name}.{name}"
         runner = Runner(subject, series, ninja.absolute(), folder, work / "sources")
         measures = []
-        with cores.take(series.cores) as taken:
-            for measure in runner.run(sources[subject.name], taken):
-                print(json.dumps(asdict(measure)), file=sys.stderr, flush=True)
-                measures.append(measure)
+        for row in runner.prepared_rows(sources[subject.name]):
+            with cores.take(series.cores) as taken:
+                measures.append(runner.build(row, taken))
+            print(json.dumps(asdict(measures[-1])), file=sys.stderr, flush=True)
         return measures
 
     with ThreadPoolExecutor(len(chosen) or sys.exit("no series matches")) as pool:

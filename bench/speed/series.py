@@ -16,9 +16,10 @@ from .subjects import Subject
 ONE_ARCH = "9.0"
 FIVE_ARCHS = "7.5;8.0;8.6;8.9;9.0+PTX"
 
+KERNEL = "kernel edit"
 #: A row's name, and the edit that precedes its build.
 EDITS = {
-    "kernel edit": "kernel",
+    KERNEL: "kernel",
     "edit that adds a line": "line",
     "first .cpp edit": "earlier cpp",
     ".cpp edit, header store warm": "cpp",
@@ -74,7 +75,8 @@ class Runner:
             **series.variables,
         }
 
-    def run(self, sources: Path, cores: list[int]) -> Iterator[Measure]:
+    def prepared_rows(self, sources: Path) -> Iterator[str]:
+        """Each row, once its edit is made. The caller builds it before it asks for the next."""
         shutil.copytree(sources, self._project / "src")
         for row in self._series.rows:
             if row in EDITS and EDITS[row] not in self._subject.edits:
@@ -82,7 +84,7 @@ class Runner:
             self._prepare(row)
             # Stock ninja has no store to warm.
             if row != "first .cpp edit" or self._series.arm != "ninja":
-                yield self._build(row, cores)
+                yield row
 
     def _prepare(self, row: str) -> None:
         lock = self._work / "cache/ukemi/headers-1/.lock"
@@ -100,7 +102,7 @@ class Runner:
             shutil.rmtree(self._work / "cache/ukemi/steps-1", ignore_errors=True)
             self._project = self._work / "second"
 
-    def _build(self, row: str, cores: list[int]) -> Measure:
+    def build(self, row: str, cores: list[int]) -> Measure:
         build, sources = self._project / "build", self._project / "src"
         build.mkdir(exist_ok=True)
         command = ["taskset", "-c", ",".join(map(str, cores))]
