@@ -2,7 +2,7 @@
 //
 // That one is a script and not a link: a symbolic link would dangle once Ukemi is uninstalled, a
 // copy would miss upgrades, and an installer that writes through either kind of link ruins the
-// program. On Windows it is a copy all the same, because torch starts only an .exe file there.
+// program. On Windows it is a copy all the same, because callers start only an .exe file there.
 #pragma once
 
 #include <string>

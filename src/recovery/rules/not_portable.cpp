@@ -17,10 +17,10 @@ constexpr std::string_view kPosixHeaders =
 
 // A name that MSVC lacks, and what to write instead.
 constexpr std::pair<std::string_view, std::string_view> kGnuNames[] = {
-    {"uint|ushort|ulong|u_int\\d+_t", "a type from <cstdint>"},
+    {R"(uint|ushort|ulong|u_int\d+_t)", "a type from <cstdint>"},
     {"ssize_t", "std::ptrdiff_t"},
-    {"__attribute__", "a standard attribute, alignas or __declspec"},
-    {"__builtin_\\w+|__u?int128(_t)?", "standard C++ or one of MSVC's intrinsics"},
+    {R"(__attribute__)", "a standard attribute, alignas or __declspec"},
+    {R"(__builtin_\w+|__u?int128(_t)?)", "standard C++ or one of MSVC's intrinsics"},
     {"__PRETTY_FUNCTION__", "__FUNCSIG__"},
 };
 
