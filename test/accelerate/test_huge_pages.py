@@ -45,7 +45,9 @@ def test_a_compiler_asks_for_them(extension, asked):
     "variables", [{"GLIBC_TUNABLES": "glibc.malloc.arena_max=1"}, {"LD_PRELOAD": "libm.so.6"}]
 )
 def test_the_users_own_setting_stands(extension, asked, variables):
-    assert extension.build(**variables).code == 0 and not asked()
+    # Under ASan, a program does not start with another's library preloaded unless it is told to.
+    build = extension.build(**variables, ASAN_OPTIONS="verify_asan_link_order=0")
+    assert build.code == 0 and not asked()
 
 
 def test_a_noexec_temporary_folder_causes_no_complaint(extension, asked, tmp_path):
