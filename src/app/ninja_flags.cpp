@@ -235,8 +235,10 @@ Result<std::variant<NinjaFlags, int>> read_ninja_flags(std::span<const std::stri
     UKEMI_TRY(exit);
     if (*exit) return Reading(**exit);
   }
-  flags.words.assign(reader.unread().begin(), reader.unread().end());
-  flags.tool_word = arguments[arguments.size() - flags.words.size() - 1];
+  // ninja gives the tool the targets before -t on Windows, and drops them elsewhere.
+  if (kPlatform.is_windows) flags.words = reader.operands();
+  flags.words.insert(flags.words.end(), reader.unread().begin(), reader.unread().end());
+  flags.tool_word = arguments[arguments.size() - reader.unread().size() - 1];
   return Reading(std::move(flags));
 }
 

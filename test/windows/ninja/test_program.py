@@ -11,6 +11,7 @@ SYSTEM_LIBRARIES = {
     *("advapi32", "dbghelp", "iphlpapi", "kernel32", "msvcrt", "ole32", "psapi", "shell32"),
     *("user32", "userenv", "ws2_32"),
 }
+THREE_TARGETS = "rule r\n  command = make $out\nbuild a: r\nbuild b: r\nbuild c: r\n"
 
 
 @pytest.mark.parametrize("name", ["ninja.exe", "ukemi.exe"])
@@ -41,4 +42,17 @@ def test_version_is_exact(ukemi, tmp_path):
     ]
 )
 def test_call(compare, scenario):
+    compare(scenario)
+
+
+@each(
+    [
+        Scenario(arguments, THREE_TARGETS, f"ninja {arguments}", shows=shows)
+        for arguments, shows in [
+            ("b -t commands", "make b\n<end"),
+            ("c -v a -t commands -s b", "make c\nmake a\nmake b\n"),
+        ]
+    ]
+)
+def test_targets_before_a_tool_go_to_it(compare, scenario):
     compare(scenario)
