@@ -5,17 +5,20 @@ import shlex
 from dataclasses import replace
 
 from harness import program as posix
+from windows.harness.wine import WINE
 
 MASKS = [
     (r"1\.13\.2\.git\.kitware[\w.-]*", "1.13.2"),
     (r'"(?:0x)?0*([0-9A-Fa-f]{5,16})"', lambda match: f'"0x{match[1].lower()}"'),
     (r"\b\d{16}\b", "TIME"),
     # Each program has Windows' words for this in some places, and the C library's in others.
-    (r"File not found\.", "No such file or directory"),
-    (r"\S+ninja\.exe: .*(argument required|requires an argument).*", "OPTION NEEDS A VALUE"),
+    (r"(File|Path) not found\.", "No such file or directory"),
+    (r"\S+: .*(argument required|requires an argument).*", "OPTION NEEDS A VALUE"),
+    (r"\S+: (invalid|unrecognized) option .*", "UNKNOWN OPTION"),
+    (r"\S+ninja\.exe: option .* is ambiguous.*", "AMBIGUOUS OPTION"),
     (r"/sh\w+\.tmp", "/OUTPUT"),
     # Stock prints a message of Windows with its line end, and then another.
-    (r"\r\r\n(?=\r\n)", ""),
+    (r"\r\r\n(?=\.?\r\n)", ""),
 ]
 
 
@@ -34,7 +37,7 @@ class HostedNinja(posix.Program):
         super().__init__(folder / "ninja", program.settings)
         self.wine = program.wine
         self.folders = [self.wine.path(path.parent) for path in (program.path, *helpers)]
-        self.path.write_text(f'#!/bin/sh\nexec wine {shlex.quote(str(program.path))} "$@"\n')
+        self.path.write_text(f'#!/bin/sh\nexec {shlex.join([*WINE, str(program.path)])} "$@"\n')
         self.path.chmod(0o755)
 
     def environment(self, extra=None):

@@ -13,6 +13,9 @@ from harness.files import wait_until
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 INSTALLED = Path(os.environ.get("UKEMI_TEST_DEPS") or CACHE / "ukemi-dev") / "windows"
 SYSTEM_PATH = r"C:\windows\system32;C:\windows"
+# Debian's Wine has no preloader, so a randomly placed heap can cover a page that Windows has at a
+# fixed address. The process then exits with 1 and says nothing.
+WINE = ("setarch", "--addr-no-randomize", "wine")
 # For a program that leaves a server behind: under Wine, that would hold the host's pipes open.
 UNHEARD = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
@@ -57,7 +60,7 @@ class Wine:
         # The server outlives its last program by this many seconds, should the tests be killed.
         self._quietly("wineserver", "-p600")
         # Wine's services would keep the pipes of the program that starts them.
-        self._quietly("wine", "cmd", "/c", "exit")
+        self._quietly(*WINE, "cmd", "/c", "exit")
         return self
 
     def __exit__(self, *_):
@@ -113,7 +116,7 @@ class Wine:
         settings = [f"{name}={self._word(value)}" for name, value in variables.items()]
         streams = dict(stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         process = subprocess.Popen(
-            ["wine", self.launcher, self.path(record), *settings, "--", command],
+            [*WINE, self.launcher, self.path(record), *settings, "--", command],
             cwd=folder,
             env=self.host_environment(locale),
             start_new_session=True,

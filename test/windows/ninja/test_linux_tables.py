@@ -18,8 +18,15 @@ TABLES = [
 SAMPLE = 12  # One scenario in so many is played without --exhaustive.
 COMMAND = re.compile(rb"^( +command = )(?=\S)", re.MULTILINE)
 
-# What cannot happen on Windows, or is another thing there that the files beside this one test.
-LINUX_ONLY = re.compile(r"NOTHING")
+# Where Ukemi keeps to what ninja does on Linux. docs/windows.md lists these.
+DIFFERENT = {
+    "command_line ninja -": "ninja.exe takes a lone dash for a bad option, Ukemi for a target",
+    "command_line ninja --verbose=1": "ninja.exe ignores a value that the option does not take",
+    "command_line ninja -C source": "ninja.exe says invalid argument, Ukemi not a directory",
+    "rebuilds path through a file": "ninja.exe cannot ask for the time, Ukemi finds no file",
+    "rebuilds name too long": "ninja.exe refuses a long path, Ukemi finds no file",
+    "rebuilds output dated zero": "all times before 2001 count as one",
+}
 
 
 def through_sh(content):
@@ -42,18 +49,25 @@ def scenarios(table):
     return [ported(table, row) for row in rows if row.columns is None]
 
 
-SCENARIOS = [row for table in TABLES for row in scenarios(table) if not LINUX_ONLY.match(row.name)]
+SCENARIOS = [row for table in TABLES for row in scenarios(table)]
+
+
+@pytest.fixture
+def comparable(scenario):
+    if scenario.name in DIFFERENT:
+        pytest.skip(DIFFERENT[scenario.name])
+    return scenario
 
 
 @each(SCENARIOS[::SAMPLE])
-def test_sample(compare, scenario):
-    compare(scenario)
+def test_sample(compare, comparable):
+    compare(comparable)
 
 
 @pytest.mark.exhaustive
 @each([row for number, row in enumerate(SCENARIOS) if number % SAMPLE])
-def test_others(compare, scenario):
-    compare(scenario)
+def test_others(compare, comparable):
+    compare(comparable)
 
 
 @pytest.mark.parametrize(
