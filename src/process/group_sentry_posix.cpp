@@ -19,6 +19,7 @@ constexpr int kPatienceMs = 1000;
 std::atomic<pid_t> sentry = 0;
 std::atomic<int> line = -1;
 std::atomic<bool> is_possible = true;
+std::atomic<int> awaited = 0;  // It killed a sentry, and our own copy has yet to be handled.
 
 pid_t spawn_cat(int stream) {
   posix_spawn_file_actions_t actions;
@@ -48,6 +49,11 @@ pid_t spawn_cat(int stream) {
 void note_end(int status) {
   sentry = 0;
   if (WIFEXITED(status)) is_possible = false;
+  sigset_t pending;
+  sigpending(&pending);
+  if (WIFSIGNALED(status) && sigismember(&pending, WTERMSIG(status)) == 1) {
+    awaited = WTERMSIG(status);
+  }
 }
 
 }  // namespace
@@ -73,6 +79,7 @@ void dismiss_group_sentry() {
 
 // Linux signals a group's youngest first, and a process with a fatal signal echoes nothing more.
 bool group_got_signal(int signal) {
+  if (int ours = signal; awaited.compare_exchange_strong(ours, 0)) return true;
   if (sentry <= 0) return false;
   char byte = 0;
   send(line, &byte, 1, MSG_NOSIGNAL);
@@ -80,8 +87,12 @@ bool group_got_signal(int signal) {
   if (poll(&answer, 1, kPatienceMs) <= 0 || read(line, &byte, 1) > 0) return false;
   int status = 0;
   if (waitpid(sentry, &status, 0) <= 0) return false;
+  if (WIFSIGNALED(status) && WTERMSIG(status) == signal) {
+    sentry = 0;
+    return true;
+  }
   note_end(status);
-  return WIFSIGNALED(status) && WTERMSIG(status) == signal;
+  return false;
 }
 
 }  // namespace ukemi

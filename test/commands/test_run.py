@@ -81,6 +81,11 @@ def test_typed_interrupt_reaches_the_command_once(bin_dir):
         assert run.text.count("got SIGINT") == 1
 
 
+def is_at_rest(process):
+    status = Path(f"/proc/{process}/status").read_text()
+    return "(sleeping)" in status and f"ShdPnd:\t{0:016}" in status
+
+
 @pytest.mark.parametrize("prefix", [[], ["setsid"]], ids=["in-the-group", "in-its-own"])
 def test_signal_to_the_whole_group_reaches_the_command_once(bin_dir, prefix):
     with Watched([bin_dir / "ukemi", "run", "--", *prefix, sys.executable, "-c", LISTENER]) as run:
@@ -89,13 +94,17 @@ def test_signal_to_the_whole_group_reaches_the_command_once(bin_dir, prefix):
         run.until("got SIGUSR1")
         # Until the command has taken its own copy, with which a second one would merge.
         run.process.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, run.process.pid, os.WSTOPPED)
         os.killpg(run.process.pid, signal.SIGTERM)
         if os.getpgid(command) == run.process.pid:
             run.until("got SIGTERM")
+        # Of two signals that wait, the lower number is handled first.
+        run.process.send_signal(signal.SIGHUP)
         run.process.send_signal(signal.SIGCONT)
         run.until("got SIGTERM")
-        run.process.send_signal(signal.SIGHUP)
         run.until("got SIGHUP")
+        # Until both handlers have run, and the command has taken all that they sent.
+        wait_until(lambda: is_at_rest(run.process.pid) and is_at_rest(command))
         run.process.send_signal(signal.SIGUSR2)
         assert run.finish() == 5
         assert run.text.count("got SIGTERM") == 1
