@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/files.h"
+#include "base/os_file.h"
 #include "base/quote.h"
 #include "process/launch_windows.h"
 #include "process/self.h"
