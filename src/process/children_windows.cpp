@@ -201,6 +201,11 @@ class Children::State {
         continue;
       }
       if (child->program) child->program->let_go();
+      // Ctrl-C comes to each process on a new thread. Ours could come once the build has stopped
+      // for this job's sake, and would replace our exit code.
+      if (child->console && exit_code_of(*child) == kInterruptedExitCode) {
+        SetConsoleCtrlHandler(nullptr, TRUE);
+      }
       if (child->done) {
         child->done({exit_code_of(*child), child->output.take(),
                      child->program ? child->program->largest_process_bytes() : 0});
